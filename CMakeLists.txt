@@ -18,6 +18,7 @@ find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
+pkg_check_modules(xxhash REQUIRED libxxhash)
 
 add_subdirectory(engine)
 if(WARPMETER_GUI)

@@ -18,6 +18,7 @@ struct Answer {
   std::string message;
   Result result;  ///< Without variants, if nothing was compiled.
   protocol::Diagnosis diagnosis;
+  std::optional<protocol::Captured> captured;
 };
 
 /// All are called on the thread that made the request.

@@ -16,6 +16,10 @@ void add_totals(const Point& point, Figures& figures) {
     figures.warp_instructions = total.warps;
     figures.thread_instructions = total.threads;
   }
+  if (point.ptx_executed) {
+    figures.ptx_instructions = 0;
+    for (const auto& entry : point.ptx_executed->classes) *figures.ptx_instructions += entry.second.warps;
+  }
   // The hardware's totals also cover the driver's routines, such as printf, which have no listing.
   if (const auto warps = counter(point, "warp_instructions"))
     figures.warp_instructions = static_cast<std::uint64_t>(*warps);

@@ -18,7 +18,8 @@ struct Figures {
   std::optional<stats::Interval> time_ns;
   std::optional<std::uint64_t> warp_instructions;
   std::optional<std::uint64_t> thread_instructions;
-  std::optional<OpsType> ops_type;  ///< The main type; absent where no arithmetic ran.
+  std::optional<std::uint64_t> ptx_instructions;  ///< For each warp, where there are no SASS counts. Never mix the two.
+  std::optional<OpsType> ops_type;                ///< The main type; absent where no arithmetic ran.
   std::optional<Rate> ops;
   std::map<OpsType, Rate> ops_by_type;
   std::optional<Rate> bytes;       ///< What threads loaded and stored. Caches can lift it above the DRAM peak.

@@ -58,13 +58,21 @@ struct StallSamples {
   std::uint64_t samples = 0;
 };
 
-/// The SASS that one launch executed.
+/// What one memory instruction cost: 32-byte sectors for global memory, turns for shared memory.
+struct Access {
+  std::uint32_t instruction = 0;  ///< Index into Code::instructions.
+  std::uint64_t actual = 0;
+  std::uint64_t ideal = 0;  ///< Had its threads' addresses been neighbours.
+};
+
+/// The instructions that one launch executed.
 struct Executed {
   std::map<InstructionClass, Executions> classes;
   std::map<OpsType, std::uint64_t> ops;  ///< Arithmetic operations; a multiply-add is 2.
   std::uint64_t bytes_loaded = 0;        ///< What threads asked of global memory, whichever cache served it.
   std::uint64_t bytes_stored = 0;
   std::vector<Executions> instructions;  ///< Beside Code::instructions; kept at detailed points only.
+  std::vector<Access> accesses;          ///< At detailed points, for SASS.
 };
 
 }  // namespace warpmeter

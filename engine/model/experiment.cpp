@@ -11,6 +11,7 @@ Setup setup_of(const Experiment& experiment, const VariantSpec& variant) {
   if (own.launch.grid) setup.launch.grid = own.launch.grid;
   if (own.launch.block) setup.launch.block = own.launch.block;
   if (own.launch.shared_bytes) setup.launch.shared_bytes = own.launch.shared_bytes;
+  setup.launch.fixed = setup.launch.fixed || own.launch.fixed;
   if (own.work) setup.work = own.work;
   for (const auto& [name, arg] : own.args) setup.args.insert_or_assign(name, arg);
   for (const Param& param : own.params) {
@@ -22,6 +23,25 @@ Setup setup_of(const Experiment& experiment, const VariantSpec& variant) {
     }
   }
   return setup;
+}
+
+std::vector<VariantSpec> launches_of(const VariantSpec& variant) {
+  std::vector<VariantSpec> launches(1 + variant.then.size(), variant);
+  for (std::size_t i = 0; i < variant.then.size(); ++i) {
+    const LaterLaunch& later = variant.then[i];
+    VariantSpec& spec = launches[i + 1];
+    spec.kernel = later.kernel;
+    spec.line = later.line;
+    LaunchSpec& launch = spec.overrides.launch;
+    // A last pass of one block must stay one block, whatever grid the run chooses.
+    if (later.launch.grid || later.launch.block) launch.fixed = true;
+    if (later.launch.grid) launch.grid = later.launch.grid;
+    if (later.launch.block) launch.block = later.launch.block;
+    if (later.launch.shared_bytes) launch.shared_bytes = later.launch.shared_bytes;
+    for (const auto& [name, arg] : later.args) spec.overrides.args.insert_or_assign(name, arg);
+  }
+  for (VariantSpec& spec : launches) spec.then.clear();
+  return launches;
 }
 
 }  // namespace warpmeter

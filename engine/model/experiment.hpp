@@ -24,10 +24,16 @@ struct LaunchSpec {
   std::optional<Expression> grid;
   std::optional<Expression> block;
   std::optional<Expression> shared_bytes;
+  bool fixed = false;  ///< Whether the sizes stated here outrank a grid or a block chosen for the whole run.
 };
 
-enum class Fill : std::uint8_t { zero, ramp, uniform, constant };
-constexpr auto enum_names(Fill) { return spelled("zero", "ramp", "uniform", "constant"); }
+enum class Cache : std::uint8_t { cold, warm };
+constexpr auto enum_names(Cache) { return spelled("cold", "warm"); }
+
+enum class Fill : std::uint8_t { zero, ramp, uniform, constant, normal, indices, copy, file, captured };
+constexpr auto enum_names(Fill) {
+  return spelled("zero", "ramp", "uniform", "constant", "normal", "indices", "copy", "file", "captured");
+}
 
 struct BufferSpec {
   std::optional<Expression> count;  ///< A device variable has its own.
@@ -36,6 +42,12 @@ struct BufferSpec {
   std::optional<Expression> min;
   std::optional<Expression> max;
   std::optional<Expression> seed;
+  std::optional<Expression> mean;  ///< Of a normal fill, as is `stddev`.
+  std::optional<Expression> stddev;
+  std::optional<Expression> below;  ///< Indices stay under it; by default, under the buffer's own count.
+  std::string from;                 ///< The buffer to copy, the file to read, or the digest of captured contents.
+  std::string buffer;  ///< Its name, where that is not the parameter's. One name is one memory in a variant.
+  std::optional<Expression> offset_bytes;  ///< How far into the buffer the pointer points.
 };
 
 /// One expression for a scalar, or one for each number of a vector type or a struct.
@@ -64,6 +76,23 @@ struct Setup {
   std::optional<WorkSpec> work;
 };
 
+/// A further launch of a variant, which finds memory as the one before left it.
+struct LaterLaunch {
+  std::string kernel;
+  LaunchSpec launch;
+  Args args;
+  std::uint32_t line = 0;
+};
+
+/// Marks a variant that exists to test a finding.
+struct Trial {
+  std::string finding;  ///< The finding's id.
+  std::string of;       ///< The variant that it is a remedied copy of.
+  std::string against;  ///< The variant that `of` fell behind; empty where the finding names none.
+
+  bool operator==(const Trial&) const = default;
+};
+
 struct VariantSpec {
   std::string name;
   std::string group;
@@ -71,7 +100,11 @@ struct VariantSpec {
   std::vector<std::string> flags;
   std::string arch;  ///< Empty: the GPU's own.
   bool reference = false;
+  bool ticked = true;          ///< False: it runs only when asked for.
+  std::optional<Cache> cache;  ///< In place of the run's.
+  std::optional<Trial> trial;
   Setup overrides;
+  std::vector<LaterLaunch> then;
   std::uint32_t line = 0;
 };
 
@@ -88,10 +121,14 @@ struct Experiment {
   std::string description;
   Shelf shelf;
   Setup setup;
-  std::vector<VariantSpec> variants;  ///< Empty: every kernel of the source.
+  std::optional<Expression> memcpy_bytes;  ///< Asks for a device-to-device cudaMemcpy of this size, as a yardstick.
+  std::vector<VariantSpec> variants;       ///< Empty: every kernel of the source.
 };
 
 /// The experiment's setup with the variant's overrides laid over it.
 Setup setup_of(const Experiment& experiment, const VariantSpec& variant);
+
+/// Each launch of the variant, in order, as a variant of one launch.
+std::vector<VariantSpec> launches_of(const VariantSpec& variant);
 
 }  // namespace warpmeter

@@ -49,6 +49,10 @@ class ExperimentEdit {
   void move_variant(std::size_t from, std::size_t to);
   void remove_variant(std::size_t index);
 
+  void set_cache(std::size_t index, Cache cache);
+  void set_trial(std::size_t index, const Trial& trial);
+  /// Makes the variant's own launch outrank the one chosen for a run.
+  void fix_launch(std::size_t index);
   void rename_variant(std::size_t index, const std::string& name);
   void set_kernel(std::size_t index, const std::string& kernel);
   void set_group(std::size_t index, const std::string& group);

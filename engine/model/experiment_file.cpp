@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/args_file.hpp"
 #include "model/text.hpp"
 #include "model/toml_reader.hpp"
 
@@ -39,56 +40,9 @@ std::optional<Expression> read_extent(const toml::table& launch, std::string_vie
 }
 
 LaunchSpec read_launch(const toml::table& table) {
-  allow_only(table, {"grid", "block", "shared_bytes"});
-  return {read_extent(table, "grid"), read_extent(table, "block"), expression_at(table, "shared_bytes")};
-}
-
-void read_fill(const toml::node& node, BufferSpec& buffer) {
-  if (node.is_number() || node.is_boolean()) {
-    buffer.fill = Fill::constant;
-    buffer.value = expression(node, "fill");
-    return;
-  }
-  const std::string name = expression(node, "fill");
-  const auto fill = enum_named<Fill>(name);
-  if (!fill || *fill == Fill::constant) {
-    std::vector<std::string> known;
-    for (const Fill each : all_values<Fill>()) {
-      if (each != Fill::constant) known.emplace_back(name_of(each));
-    }
-    fail(node, fmt::format("unknown fill {}. {} A number without quotes also works.", in_quotes(name),
-                           suggestion(name, known)));
-  }
-  buffer.fill = *fill;
-}
-
-BufferSpec read_buffer(const toml::table& table) {
-  allow_only(table, {"count", "fill", "min", "max", "seed"});
-  BufferSpec buffer{.count = expression_at(table, "count"),
-                    .min = expression_at(table, "min"),
-                    .max = expression_at(table, "max"),
-                    .seed = expression_at(table, "seed")};
-  if (const toml::node* fill = table.get("fill")) read_fill(*fill, buffer);
-  if ((buffer.min || buffer.max) && buffer.fill != Fill::uniform && buffer.fill != Fill::ramp) {
-    fail(table, R"(min and max need fill = "uniform" or "ramp". Add one, or remove them.)");
-  }
-  return buffer;
-}
-
-/// A table with `count` or `fill` is a buffer; any other holds the members of a struct.
-void read_args(const toml::table& table, const std::string& prefix, Args& args) {
-  for (const auto& [key, node] : entries(table)) {
-    const std::string name = prefix + key;
-    const std::uint32_t line = node->source().begin.line;
-    const toml::table* inner = node->as_table();
-    if (inner == nullptr) {
-      args[name] = {expressions(*node, name), line};
-    } else if (inner->contains("count") || inner->contains("fill") || inner->empty()) {
-      args[name] = {read_buffer(*inner), line};
-    } else {
-      read_args(*inner, name + ".", args);
-    }
-  }
+  allow_only(table, {"grid", "block", "shared_bytes", "fixed"});
+  return {read_extent(table, "grid"), read_extent(table, "block"), expression_at(table, "shared_bytes"),
+          flag_at(table, "fixed")};
 }
 
 WorkSpec read_work(const toml::table& table) {
@@ -103,7 +57,7 @@ Setup read_setup(const toml::table& table, bool top_level) {
   Setup setup{.source = text_at(table, "source")};
   if (const auto* params = table_at(table, "params")) setup.params = read_params(*params, top_level);
   if (const auto* launch = table_at(table, "launch")) setup.launch = read_launch(*launch);
-  if (const auto* args = table_at(table, "args")) read_args(*args, "", setup.args);
+  if (const auto* args = table_at(table, "args")) setup.args = read_args(*args);
   if (const auto* work = table_at(table, "work")) setup.work = read_work(*work);
   return setup;
 }
@@ -120,15 +74,52 @@ std::vector<std::string> read_flags(const toml::table& variant) {
   return expressions(*node, "flags");
 }
 
+std::vector<LaterLaunch> read_later_launches(const toml::table& variant, const std::string& kernel) {
+  constexpr std::size_t most = 64;
+  const toml::node* node = variant.get("then");
+  if (node == nullptr) return {};
+  if (!node->is_array_of_tables()) fail(*node, "each further launch starts with [[variant.then]], in double brackets.");
+  if (node->as_array()->size() >= most)
+    fail(*node, fmt::format("a variant has more than {} launches. Measure fewer of them at once.", most));
+  std::vector<LaterLaunch> launches;
+  for (const toml::node& item : *node->as_array()) {
+    const toml::table& table = *item.as_table();
+    allow_only(table, {"kernel", "launch", "args"});
+    Setup setup = read_setup(table, false);
+    const std::string named(trimmed(text_at(table, "kernel")));
+    launches.push_back(
+        {named.empty() ? kernel : named, setup.launch, std::move(setup.args), table.source().begin.line});
+  }
+  return launches;
+}
+
+std::optional<Cache> read_cache(const toml::table& variant) {
+  const toml::node* node = variant.get("cache");
+  if (node == nullptr) return std::nullopt;
+  const auto cache = enum_named<Cache>(text_at(variant, "cache"));
+  if (!cache) fail(*node, R"(cache must be "cold" or "warm".)");
+  return cache;
+}
+
+std::optional<Trial> read_trial(const toml::table& variant) {
+  const toml::table* table = table_at(variant, "tests");
+  if (table == nullptr) return std::nullopt;
+  allow_only(*table, {"finding", "of", "against"});
+  return Trial{text_at(*table, "finding"), text_at(*table, "of"), text_at(*table, "against")};
+}
+
 VariantSpec read_variant(const toml::table& table) {
-  allow_only(table,
-             {"name", "kernel", "group", "flags", "arch", "reference", "source", "params", "launch", "args", "work"});
+  allow_only(table, {"name", "kernel", "group", "flags", "arch", "reference", "source", "params", "launch", "args",
+                     "work", "ticked", "cache", "tests", "then"});
   VariantSpec variant{.name = text_at(table, "name"),
                       .group = text_at(table, "group"),
                       .kernel = std::string(trimmed(text_at(table, "kernel"))),
                       .flags = read_flags(table),
                       .arch = text_at(table, "arch"),
                       .reference = flag_at(table, "reference"),
+                      .ticked = !table.contains("ticked") || flag_at(table, "ticked"),
+                      .cache = read_cache(table),
+                      .trial = read_trial(table),
                       .overrides = read_setup(table, false),
                       .line = table.source().begin.line};
   if (variant.name.empty() && variant.kernel.empty()) {
@@ -136,6 +127,7 @@ VariantSpec read_variant(const toml::table& table) {
   }
   if (variant.name.empty()) variant.name = variant.kernel;
   if (variant.kernel.empty()) variant.kernel = variant.name;
+  variant.then = read_later_launches(table, variant.kernel);
   return variant;
 }
 
@@ -189,12 +181,13 @@ void check_format(const toml::table& root) {
 Experiment parse_experiment(std::string_view text, const std::string& file) {
   const toml::table root = parse(text, file);
   check_format(root);
-  allow_only(root,
-             {"format", "title", "description", "source", "params", "launch", "args", "work", "variant", "library"});
+  allow_only(root, {"format", "title", "description", "source", "params", "launch", "args", "work", "variant",
+                    "library", "memcpy_bytes"});
   Experiment experiment{.file = file,
                         .title = text_at(root, "title"),
                         .description = std::string(trimmed(text_at(root, "description"))),
-                        .setup = read_setup(root, true)};
+                        .setup = read_setup(root, true),
+                        .memcpy_bytes = expression_at(root, "memcpy_bytes")};
   if (const auto* shelf = table_at(root, "library")) experiment.shelf = read_shelf(*shelf);
   if (const toml::node* variants = root.get("variant")) read_variants(*variants, experiment);
   if (experiment.variants.empty() && experiment.setup.source.empty()) {

@@ -101,7 +101,8 @@ void from_json(const Json& in, Timing& value) {
 
 WARPMETER_JSON_DEFINE(Code, arch, compiler, symbol, registers, stack_bytes, spill_store_bytes, spill_load_bytes,
                       shared_bytes, parameters, symbols, ptx, instructions, sass_missing)
-WARPMETER_JSON_DEFINE(Executed, classes, ops, bytes_loaded, bytes_stored, instructions)
+WARPMETER_JSON_DEFINE(Access, instruction, actual, ideal)
+WARPMETER_JSON_DEFINE(Executed, classes, ops, bytes_loaded, bytes_stored, instructions, accesses)
 WARPMETER_JSON_DEFINE(StallSamples, instruction, reason, samples)
 WARPMETER_JSON_DEFINE(Output, name, type, count, digest, written, varies, nans)
 WARPMETER_JSON_DEFINE(DifferingElement, index, first, second, ulp)
@@ -120,7 +121,8 @@ void from_json(const Json& in, OutputDifference& value) {
 }
 
 void to_json(Json& out, const Point& value) {
-  NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, error, illegal, timing, outputs, executed, stalls, counts_missing)
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, error, illegal, timing, outputs, printed, executed, ptx_executed, stalls,
+                      counts_missing)
   out["counters"] = plain_numbers(value.counters);
   out["params"] = plain_numbers(value.shape.params);
   out["grid"] = value.shape.grid;
@@ -130,7 +132,8 @@ void to_json(Json& out, const Point& value) {
 }
 
 void from_json(const Json& in, Point& value) {
-  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, timing, outputs, executed, stalls, counts_missing, counters)
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, timing, outputs, printed, executed, ptx_executed, stalls,
+                      counts_missing, counters)
   read_if_present(in, "params", value.shape.params);
   read_if_present(in, "grid", value.shape.grid);
   read_if_present(in, "block", value.shape.block);
@@ -138,11 +141,14 @@ void from_json(const Json& in, Point& value) {
   read_if_present(in, "work_items", value.shape.work_items);
 }
 
-WARPMETER_JSON_DEFINE(Variant, name, group, kernel, source, flags, reference, ordinal, work_unit, error, build_log,
-                      code, points)
+WARPMETER_JSON_DEFINE(Trial, finding, of, against)
+WARPMETER_JSON_DEFINE(Shape, params, grid, block, shared_bytes, work_items)
+WARPMETER_JSON_DEFINE(Variant, name, group, kernel, launches, source, flags, reference, cache, trial, ordinal,
+                      work_unit, error, build_log, code, points)
 WARPMETER_JSON_DEFINE(Versions, warpmeter, cuda, driver)
-WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics)
+WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics, other_load)
+WARPMETER_JSON_DEFINE(DeviceCopy, bytes, timing)
 WARPMETER_JSON_DEFINE(Result, title, created, experiment, options, versions, device, method, axes, variants,
-                      differences)
+                      differences, device_copy, program_output)
 
 }  // namespace warpmeter

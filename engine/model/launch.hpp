@@ -43,6 +43,9 @@ struct BufferPlan {
   std::optional<Number> min;  ///< Also a constant fill's value.
   std::optional<Number> max;
   std::uint64_t seed = 0;
+  Number mean = 0;
+  Number stddev = 1;
+  std::string file;  ///< On the worker's machine. Contents that are too short repeat.
 
   [[nodiscard]] std::uint64_t bytes() const { return count * element.size; }
   bool operator==(const BufferPlan&) const = default;
@@ -51,6 +54,7 @@ struct BufferPlan {
 struct PointerPlan {
   std::uint64_t offset = 0;  ///< In the argument's bytes.
   BufferPlan buffer;
+  std::uint64_t into_buffer = 0;  ///< Bytes from the buffer's start.
 };
 
 struct ArgumentPlan {
@@ -64,11 +68,14 @@ struct SymbolPlan {
   bool filled = false;  ///< False: it starts as the source initialises it.
 };
 
-/// Everything needed to start one variant at one point.
+/// Everything needed to start one kernel at one point.
 struct Launch {
   Shape shape;
   std::vector<ArgumentPlan> arguments;
   std::vector<SymbolPlan> symbols;
 };
+
+/// The launches of one variant at one point, in order.
+using Launches = std::vector<Launch>;
 
 }  // namespace warpmeter

@@ -10,9 +10,6 @@
 
 namespace warpmeter {
 
-enum class Cache : std::uint8_t { cold, warm };
-constexpr auto enum_names(Cache) { return spelled("cold", "warm"); }
-
 /// The ways to time a launch, most exact first.
 enum class Timer : std::uint8_t { activity, gated_events, events };
 constexpr auto enum_names(Timer) { return spelled("activity", "gated-events", "events"); }
@@ -49,6 +46,15 @@ struct RunOptions {
 
   bool operator==(const RunOptions&) const = default;
 };
+
+/// The variants that a run leaves out until a person ticks them.
+inline std::vector<VariantKey> unticked(const Experiment& experiment) {
+  std::vector<VariantKey> keys;
+  for (const VariantSpec& variant : experiment.variants) {
+    if (!variant.ticked) keys.push_back({variant.group, variant.name});
+  }
+  return keys;
+}
 
 /// `options` with the grid, block, parameters and sweeps of `other`.
 inline RunOptions with_launch_of(const RunOptions& other, RunOptions options) {

@@ -32,7 +32,10 @@ struct Point {
   std::optional<Timing> timing;
   std::vector<Output> outputs;
   Counters counters;
+  std::string printed;  ///< What the kernel's printf wrote in one launch, capped.
   std::optional<Executed> executed;
+  /// In place of `executed` where there are no counters: the PTX that ran, with `instructions` beside Code::ptx.
+  std::optional<Executed> ptx_executed;
   std::optional<std::vector<StallSamples>> stalls;  ///< At detailed points, where the run asked for them.
   std::optional<std::string> counts_missing;        ///< Why counting failed for this launch alone.
 };
@@ -41,9 +44,12 @@ struct Variant {
   std::string name;
   std::string group;
   std::string kernel;
+  std::vector<std::string> launches;  ///< The kernels in order, where there are several. `kernel` is the longest.
   std::string source;
   std::vector<std::string> flags;
   bool reference = false;
+  std::optional<Cache> cache;  ///< In place of the run's.
+  std::optional<Trial> trial;
   std::uint32_t ordinal = 0;  ///< Its place in its group, skipped variants included, which fixes its colour.
   std::string work_unit;
   std::optional<std::string> error;
@@ -66,6 +72,13 @@ struct Method {
   double timer_step_ns = 0;
   std::optional<std::string> counters_missing;  ///< Why there are no counters, with the remedy.
   std::vector<std::string> unknown_metrics;     ///< Added by the user, and not on this chip.
+  std::optional<std::string> other_load;        ///< What else was using the GPU while it was timed, with the remedy.
+};
+
+/// A device-to-device cudaMemcpy, timed in the same run as a yardstick.
+struct DeviceCopy {
+  std::uint64_t bytes = 0;
+  Timing timing;
 };
 
 /// The facts of one run. Verdicts and rates are derived from them by engine/explain.
@@ -80,6 +93,8 @@ struct Result {
   std::vector<Axis> axes;
   std::vector<Variant> variants;
   std::vector<OutputDifference> differences;
+  std::optional<DeviceCopy> device_copy;
+  std::string program_output;  ///< What the program printed when its launches were captured, capped.
 };
 
 std::size_t point_count(const std::vector<Axis>& axes);

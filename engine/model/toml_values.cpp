@@ -60,11 +60,19 @@ std::string prose(std::string_view text) {
 
 std::vector<std::pair<std::string, std::string>> buffer_members(const BufferSpec& buffer) {
   const auto spelled_or_empty = [](const std::optional<Expression>& value) { return value ? expression(*value) : ""; };
-  return {{"count", spelled_or_empty(buffer.count)},
-          {"fill", fill(buffer)},
+  const auto text_or_empty = [](const std::string& text) { return text.empty() ? "" : toml_string(text); };
+  const bool only_names_a_buffer = !buffer.buffer.empty() && !buffer.count && buffer.fill == Fill::zero;
+  return {{"buffer", text_or_empty(buffer.buffer)},
+          {"count", spelled_or_empty(buffer.count)},
+          {"fill", only_names_a_buffer ? "" : fill(buffer)},
+          {"from", text_or_empty(buffer.from)},
+          {"mean", spelled_or_empty(buffer.mean)},
+          {"stddev", spelled_or_empty(buffer.stddev)},
+          {"below", spelled_or_empty(buffer.below)},
           {"min", spelled_or_empty(buffer.min)},
           {"max", spelled_or_empty(buffer.max)},
-          {"seed", spelled_or_empty(buffer.seed)}};
+          {"seed", spelled_or_empty(buffer.seed)},
+          {"offset_bytes", spelled_or_empty(buffer.offset_bytes)}};
 }
 
 std::string argument(const ArgSpec& arg) {

@@ -23,7 +23,11 @@ void add(Compared& event, Result& result) {
   std::ranges::move(event.differences, std::back_inserter(result.differences));
 }
 void add(Counted& event, Result& result) { point_at(result, event.cell).counters = std::move(event.counters); }
-void add(Tallied& event, Result& result) { point_at(result, event.cell).executed = std::move(event.executed); }
+void add(Tallied& event, Result& result) {
+  Point& point = point_at(result, event.cell);
+  (event.ptx ? point.ptx_executed : point.executed) = std::move(event.executed);
+}
+void add(CopyTimed& event, Result& result) { result.device_copy = std::move(event.copy); }
 void add(Sampled& event, Result& result) { point_at(result, event.cell).stalls = std::move(event.stalls); }
 void add(NotCounted& event, Result& result) { point_at(result, event.cell).counts_missing = std::move(event.message); }
 
@@ -39,6 +43,16 @@ void add(Timed& event, Result& result) {
   Point& point = point_at(result, event.cell);
   point.timing = std::move(event.timing);
   point.outputs = std::move(event.outputs);
+  point.printed = std::move(event.printed);
+}
+
+void add(Described& event, Result& result) {
+  require(event.variant < result.variants.size() &&
+          event.shapes.size() == result.variants[event.variant].points.size());
+  Variant& variant = result.variants[event.variant];
+  variant.kernel = std::move(event.kernel);
+  variant.code = std::move(event.code);
+  for (std::size_t i = 0; i < event.shapes.size(); ++i) variant.points[i].shape = std::move(event.shapes[i]);
 }
 
 void add(Failed& event, Result& result) {

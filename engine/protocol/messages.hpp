@@ -29,10 +29,19 @@ struct Resume {
   std::set<Cell> dropped;
   std::set<Cell> too_long;  ///< To be run patched.
   Method method;
+  std::map<std::size_t, std::size_t> longest;  ///< By variant of several launches, the one that describes it.
 };
 
-enum class Task : std::uint8_t { run, inspect, doctor, cancel };
-constexpr auto enum_names(Task) { return spelled("run", "inspect", "doctor", "cancel"); }
+enum class Task : std::uint8_t { run, inspect, doctor, cancel, capture, offer, upload };
+constexpr auto enum_names(Task) { return spelled("run", "inspect", "doctor", "cancel", "capture", "offer", "upload"); }
+
+/// A piece of an input file, on its way to a worker that lacks it.
+struct Upload {
+  std::string digest;
+  std::uint64_t offset = 0;
+  std::string hex;
+  bool last = false;
+};
 
 struct Request {
   Task task = Task::run;
@@ -40,6 +49,11 @@ struct Request {
   RunOptions options;
   std::string arch;  ///< For inspect. Empty: the GPU's, or sm_90 where there is none.
   std::optional<Resume> resume;
+  std::string folder;                         ///< The experiment's, on the client's machine. Empty while it has none.
+  std::map<std::string, std::string> inputs;  ///< The digest of each file that a fill reads. The client sets it.
+  std::optional<Upload> upload;
+  std::vector<std::string> program_arguments;  ///< For capture.
+  std::string program_output;                  ///< From an earlier capture, to keep in the result.
 };
 
 struct Hello {
@@ -71,6 +85,19 @@ struct Timed {
   Cell cell;
   Timing timing;
   std::vector<Output> outputs;
+  std::string printed;
+};
+
+/// The first times have shown which of a variant's launches is the longest.
+struct Described {
+  std::size_t variant = 0;
+  std::string kernel;
+  Code code;
+  std::vector<Shape> shapes;  ///< For each point.
+};
+
+struct CopyTimed {
+  DeviceCopy copy;
 };
 
 struct Compared {
@@ -85,6 +112,7 @@ struct Counted {
 struct Tallied {
   Cell cell;
   Executed executed;
+  bool ptx = false;  ///< Whether it counts PTX, for lack of counters.
 };
 
 struct Sampled {
@@ -120,6 +148,19 @@ struct Diagnosis {
   std::optional<std::string> cannot_run;  ///< Why nothing can be measured, with the remedy.
 };
 
+/// A program has run, and its launches are now an experiment.
+struct Captured {
+  std::string toml;
+  std::string output;
+  std::vector<std::string> notes;  ///< What is not measured, and why.
+  bool guessed = false;            ///< No launch could be captured, so the experiment holds guesses.
+};
+
+/// The answer to an offer: the digests of the input files that the worker lacks.
+struct Wanted {
+  std::vector<std::string> digests;
+};
+
 /// The worker is about to exit, and asks for a successor.
 struct Restart {
   Resume resume;
@@ -133,8 +174,9 @@ struct Finished {
   std::string message;
 };
 
-using Event = std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted, Tallied,
-                           Sampled, Failed, NotCounted, Diagnosis, Restart, Finished>;
+using Event =
+    std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted, Tallied, Sampled,
+                 Failed, NotCounted, Diagnosis, Restart, Finished, Described, CopyTimed, Captured, Wanted>;
 
 /// Each gives one line, with its line end.
 std::string encode(const Request& request);

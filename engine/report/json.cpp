@@ -33,7 +33,7 @@ void add_derived(const explain::Row& row, Json& out) {
   out["time_ns"] = time ? Json{{"median", time->value}, {"low", time->low}, {"high", time->high}} : Json();
   out["warp_instructions"] = figures.warp_instructions;
   out["thread_instructions"] = figures.thread_instructions;
-  out["ptx_instructions"] = nullptr;
+  out["ptx_instructions"] = figures.ptx_instructions;
   out["ops_type"] = figures.ops_type;
   put_rate(out, "ops", figures.ops);
   put_rate(out, "bytes", figures.bytes);
