@@ -1,5 +1,6 @@
 add_executable(warpmeter-worker worker_main.cpp)
 target_link_libraries(warpmeter-worker PRIVATE warpmeter_worker)
+add_dependencies(warpmeter-worker warpmeter-capture)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(warpmeter-cli cli_main.cpp ${cli_sources})

@@ -18,12 +18,21 @@ warpmeter_engine_part(isa USES model)
 warpmeter_engine_part(plan USES model)
 warpmeter_engine_part(compile USES model PRIVATE cuda_headers PkgConfig::libdw)
 warpmeter_engine_part(measure USES model stats PRIVATE cuda_headers)
+warpmeter_engine_part(capture USES model PRIVATE nlohmann_json::nlohmann_json)
 warpmeter_engine_part(protocol USES model PRIVATE nlohmann_json::nlohmann_json)
-warpmeter_engine_part(worker USES isa plan compile measure protocol PRIVATE cuda_headers)
-warpmeter_engine_part(client USES protocol)
+warpmeter_engine_part(worker USES isa plan compile measure capture protocol PRIVATE cuda_headers Boost::headers)
+warpmeter_engine_part(client USES protocol PRIVATE Boost::headers)
 warpmeter_engine_part(explain USES model stats isa)
 warpmeter_engine_part(library USES model)
 warpmeter_engine_part(report USES explain PRIVATE nlohmann_json::nlohmann_json)
+
+# It lives in the user's program, and must show that none of its symbols but the one that the driver calls.
+file(GLOB inject_sources CONFIGURE_DEPENDS capture/inject/*.cpp)
+add_library(warpmeter-capture MODULE ${inject_sources})
+target_link_libraries(warpmeter-capture PRIVATE warpmeter_capture cuda_headers Boost::headers)
+target_link_options(warpmeter-capture PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+set_target_properties(warpmeter-capture PROPERTIES CXX_VISIBILITY_PRESET hidden
+                                                   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS WARPMETER_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE compile/toolkit.cpp

@@ -10,6 +10,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 folder=$1
 shift
 [[ $# -gt 0 ]] || set -- warpmeter-cli warpmeter-worker
+[[ " $* " != *" warpmeter-worker "* ]] || set -- "$@" libwarpmeter-capture.so
 mkdir -p "$folder/bin" "$folder/lib"
 
 # The C and C++ runtimes belong to the other machine, whose GPU driver is built against them.

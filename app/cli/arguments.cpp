@@ -65,6 +65,23 @@ void add_measuring(CLI::App& command, Settings& settings) {
   add_device(command, settings);
 }
 
+void add_source_flags(CLI::App& command, Settings& settings) {
+  command.add_option("-D", settings.defines, "Define a macro for a .cu")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("-I", settings.include_folders, "Look for a .cu's headers here too")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
+}
+
+void add_capturing(CLI::App& command, Settings& settings, const std::string& help) {
+  add_source_flags(command, settings);
+  command.add_flag("--capture,!--no-capture", settings.capture, help);
+  command.add_option("--arg", settings.program_arguments, "Pass an argument to the .cu's main()")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
+}
+
 void add_comparing(CLI::App& command, Settings& settings) {
   command.add_option("OLD", settings.target, "A result file, or a built-in experiment's name")->required();
   command.add_option("NEW", settings.later_results, "One or more to compare with it")->required();
@@ -88,15 +105,18 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   inspecting.add_option("--arch", settings.arch, "Such as sm_90; by default the GPU's, or sm_90");
   add_choice(inspecting, "--listing", settings.listing, "The code to print; sass by default");
   add_json(inspecting, settings);
+  add_source_flags(inspecting, settings);
 
   CLI::App& running = add("run", "Measure the variants on a GPU", run);
   running.add_option("TARGET", settings.target, target_help)->required();
   add_measuring(running, settings);
   add_reading(running, settings);
+  add_capturing(running, settings, "Run a .cu's main() once, and measure its launches; on by default");
+  running.add_flag("--all", settings.all_variants, "Also measure the variants that have ticked = false");
 
-  add("init", "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu", init)
-      .add_option("FILE", settings.target, "A .cu file")
-      ->required();
+  CLI::App& starting = add("init", "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu", init);
+  starting.add_option("FILE", settings.target, "A .cu file")->required();
+  add_capturing(starting, settings, "Run its main() once, and write down its launches; off by default");
 
   CLI::App& showing = add("show", "Print a saved result, or a built-in's recording", show);
   showing.add_option("RESULT", settings.target, "A result file, or a built-in experiment's name")->required();

@@ -80,8 +80,8 @@ Status doctor(const Settings& settings) {
 
 Status inspect(const Settings& settings) {
   check_outputs(settings.outputs);
-  const client::Answer answer = ask(
-      {.task = protocol::Task::inspect, .experiment = library::open_target(settings.target), .arch = settings.arch});
+  const client::Answer answer =
+      ask({.task = protocol::Task::inspect, .experiment = open_with_flags(settings), .arch = settings.arch});
   if (!answer.result.variants.empty())
     deliver(answer.result, {}, settings.outputs, report::code_text(answer.result, settings.listing));
   return status_of(answer);
@@ -89,18 +89,22 @@ Status inspect(const Settings& settings) {
 
 Status run(const Settings& settings) {
   check_outputs(settings.outputs);
-  Bundle bundle = library::open_target(settings.target);
-  const RunOptions options = run_options(settings);
+  protocol::Request request{.task = protocol::Task::run,
+                            .experiment = open_with_flags(settings),
+                            .options = run_options(settings),
+                            .folder = folder_of(settings.target)};
   client::Client client;
   if (is_lone_source(settings.target)) {
-    const client::Answer compiled = compile_alone(client, bundle, options);
-    if (!can_propose(compiled)) return report_failure(compiled, settings.outputs);
-    const plan::Proposal proposal = plan::propose(compiled.result);
-    announce_guesses(settings.target, proposal);
-    bundle = proposal.experiment;
+    const Proposed proposed = propose_for(client, request, settings, settings.capture.value_or(true));
+    if (proposed.failure) return *proposed.failure;
+    announce(settings.target, proposed);
+    request.experiment = proposed.proposal.experiment;
+    request.program_output = proposed.program_output;
   }
-  choices_of(settings, experiment_of(bundle).variants);
-  const client::Answer answer = ask(client, {.task = protocol::Task::run, .experiment = bundle, .options = options});
+  const Experiment experiment = experiment_of(request.experiment);
+  if (!settings.all_variants) request.options.skipped = unticked(experiment);
+  choices_of(settings, experiment.variants);
+  const client::Answer answer = ask(client, request);
   if (!answer.result.variants.empty()) {
     const explain::Choices choices = choices_of(settings, answer.result.variants);
     deliver(answer.result, choices, settings.outputs, report::result_text(answer.result, choices, false));

@@ -6,9 +6,11 @@
 #include "cli/delivery.hpp"
 #include "cli/session.hpp"
 #include "library/library.hpp"
+#include "model/lone_source.hpp"
 #include "model/text.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "plan/source_outline.hpp"
 #include "report/table.hpp"
 
 namespace warpmeter::cli {
@@ -40,51 +42,82 @@ bool is_lone_source(const std::string& target) {
   return extension == ".cu" || extension == ".cuh";
 }
 
-client::Answer compile_alone(client::Client& client, const Bundle& bundle, const RunOptions& options) {
-  client::Answer answer =
-      ask(client, {.task = protocol::Task::inspect, .experiment = bundle, .options = {.device = options.device}});
-  if (answer.outcome != protocol::Outcome::bad_input) return answer;
-  for (const std::string& note : plan::template_notes(bundle, {})) answer.message += "\n" + note;
-  return answer;
+Bundle open_with_flags(const Settings& settings) {
+  Bundle bundle = library::open_target(settings.target);
+  if (settings.defines.empty() && settings.include_folders.empty()) return bundle;
+  if (!is_lone_source(settings.target))
+    throw InputError("-D and -I are for a .cu alone. In an experiment, put them in a variant's flags.");
+  const fs::path folder = folder_of(settings.target);
+  std::vector<std::string> flags;
+  for (const std::string& define : settings.defines) flags.push_back("-D" + define);
+  for (const fs::path include : settings.include_folders)
+    flags.push_back("-I" + (include.is_absolute() ? include : fs::proximate(include, folder)).string());
+  const std::string name = fs::path(settings.target).filename().string();
+  return gather_bundle({bundle.toml.path, lone_source_toml(name, name, flags)}, files_in(folder));
 }
 
-bool can_propose(const client::Answer& compiled) {
-  return compiled.outcome == protocol::Outcome::done && plan::has_kernel(compiled.result);
+std::string folder_of(const std::string& target) {
+  return library::find(target) == nullptr ? fs::absolute(target).parent_path().string() : "";
 }
 
-Status report_failure(const client::Answer& compiled, const Outputs& outputs) {
-  if (has_failure(compiled.result))
-    deliver(compiled.result, {}, outputs, report::code_text(compiled.result, report::Listing::sass));
-  return status_of(compiled);
+Proposed propose_for(client::Client& client, protocol::Request request, const Settings& settings, bool may_capture) {
+  const bool capture = may_capture && plan::outline_of(request.experiment.sources).has_main;
+  request.task = capture ? protocol::Task::capture : protocol::Task::inspect;
+  request.options = {.timeout_seconds = request.options.timeout_seconds, .device = request.options.device};
+  request.program_arguments = settings.program_arguments;
+  client::Answer answer = ask(client, request);
+  if (answer.captured) {
+    request.experiment.toml.text = answer.captured->toml;
+    return {
+        std::nullopt, {request.experiment, answer.captured->notes}, answer.captured->output, answer.captured->guessed};
+  }
+  if (answer.outcome == protocol::Outcome::done && plan::has_kernel(answer.result))
+    return {.proposal = plan::propose(answer.result)};
+  if (answer.outcome == protocol::Outcome::bad_input && contains(answer.message, "defines no kernel")) {
+    for (const std::string& note : plan::template_notes(request.experiment, {})) answer.message += "\n" + note;
+  }
+  if (has_failure(answer.result))
+    deliver(answer.result, {}, settings.outputs, report::code_text(answer.result, report::Listing::sass));
+  return {.failure = status_of(answer)};
 }
 
-void announce_guesses(const std::string& target, const plan::Proposal& proposal) {
+void announce(const std::string& target, const Proposed& proposed) {
   const std::string toml = toml_beside(target).string();
+  const Experiment experiment = experiment_of(proposed.proposal.experiment);
   std::vector<std::string> params;
-  for (const Param& param : experiment_of(proposal.experiment).setup.params) params.push_back(param.name);
-  tell(fmt::format("The launch and the arguments are guesses. Correct them with --grid, --block or --set ({}).",
-                   joined(params, ", ")));
+  for (const Param& param : experiment.setup.params) params.push_back(param.name);
+  const std::string flags =
+      params.empty() ? "--grid or --block" : fmt::format("--grid, --block or --set ({})", joined(params, ", "));
+  tell(proposed.guessed
+           ? fmt::format("The launch and the arguments are guesses. Correct them with {}.", flags)
+           : fmt::format("The launches and their inputs are the program's own. Change them with {}.", flags));
   tell(is_taken(toml) ? fmt::format("{0} is not read. To use it: warpmeter-cli run {0}", toml)
-                      : fmt::format("To see and edit them all in {}: warpmeter-cli init {}", toml, target));
-  for (const std::string& note : proposal.notes) tell(note);
+                      : fmt::format("To see and edit them all in {}: warpmeter-cli init {}{}", toml,
+                                    proposed.guessed ? "" : "--capture ", target));
+  for (const std::string& note : proposed.proposal.notes) tell(note);
+  if (!unticked(experiment).empty()) tell("--all measures what is not ticked too.");
 }
 
 Status init(const Settings& settings) {
   if (!is_lone_source(settings.target))
     throw InputError(fmt::format("{} is not a CUDA source. Name a .cu file.", settings.target));
-  const Bundle bundle = library::open_target(settings.target);
+  const Bundle bundle = open_with_flags(settings);
   const fs::path toml = toml_beside(settings.target);
   refuse_to_replace(toml);
   os::check_writable(toml);
   client::Client client;
-  const client::Answer compiled = compile_alone(client, bundle, settings.options);
-  if (!can_propose(compiled)) return report_failure(compiled, {});
-  const plan::Proposal proposal = plan::propose(compiled.result);
+  const Proposed proposed =
+      propose_for(client, {.experiment = bundle, .options = settings.options, .folder = folder_of(settings.target)},
+                  settings, settings.capture.value_or(false));
+  if (proposed.failure) return *proposed.failure;
+  const plan::Proposal& proposal = proposed.proposal;
   // Compiling takes long enough for the file to have appeared meanwhile.
   refuse_to_replace(toml);
   os::write_file(toml, proposal.experiment.toml.text);
   for (const std::string& note : proposal.notes) tell(note);
-  fmt::print("Wrote {0}. Check its guesses, then: warpmeter-cli run {0}\n", report::printable(toml.string()));
+  fmt::print("{0}Wrote {1}. Check its {2}, then: warpmeter-cli run {1}\n",
+             report::printable(proposed.program_output, true), report::printable(toml.string()),
+             proposed.guessed ? "guesses" : "variants");
   return Status::ok;
 }
 

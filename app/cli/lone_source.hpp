@@ -4,17 +4,28 @@
 #include "client/client.hpp"
 #include "plan/proposal.hpp"
 
-/// The steps that `run` and `init` share for a source that comes without an experiment.
+/// The steps that the commands share for a source that comes without an experiment.
 namespace warpmeter::cli {
 
 bool is_lone_source(const std::string& target);
 
-client::Answer compile_alone(client::Client& client, const Bundle& bundle, const RunOptions& options);
-bool can_propose(const client::Answer& compiled);
-/// Shows why nothing can be proposed. Throws InputError or SetupError.
-Status report_failure(const client::Answer& compiled, const Outputs& outputs);
+/// The target, with the -D and -I that a lone source was given. Throws InputError.
+Bundle open_with_flags(const Settings& settings);
+/// Absolute; empty for a built-in experiment.
+std::string folder_of(const std::string& target);
 
-/// Says on standard error that a run rests on guesses, and how to correct them.
-void announce_guesses(const std::string& target, const plan::Proposal& proposal);
+struct Proposed {
+  std::optional<Status> failure;  ///< Nothing can be proposed, and why has been shown.
+  plan::Proposal proposal;
+  std::string program_output;
+  bool guessed = true;
+};
+
+/// Captures the launches of a main(), where there is one and that is allowed, and otherwise guesses.
+/// Throws InputError or SetupError.
+Proposed propose_for(client::Client& client, protocol::Request request, const Settings& settings, bool may_capture);
+
+/// Says on standard error what a run rests on, and how to change it.
+void announce(const std::string& target, const Proposed& proposed);
 
 }  // namespace warpmeter::cli

@@ -30,6 +30,12 @@ struct Settings {
   RunOptions options;
   std::vector<std::string> assignments;  ///< NAME=VALUE
   std::vector<std::string> sweeps;       ///< NAME=VALUE,VALUE
+  std::vector<std::string> defines;      ///< -D and -I, for a lone source.
+  std::vector<std::string> include_folders;
+  std::vector<std::string> program_arguments;
+  std::optional<bool> capture;  ///< Whether to run a main(). By default `run` does, and `init` does not.
+  bool all_variants = false;
+  bool verify = false;
   std::string arch;
   report::Listing listing = report::Listing::sass;
   std::optional<std::string> baseline;

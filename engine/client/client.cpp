@@ -1,6 +1,7 @@
 #include "client/client.hpp"
 
 #include "client/connection.hpp"
+#include "client/input_files.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "protocol/apply.hpp"
@@ -20,6 +21,10 @@ void take(Event event, const Observer& observer, Answer& answer) {
     if (observer.progress) observer.progress(*progress);
   } else if (auto* diagnosis = std::get_if<Diagnosis>(&event)) {
     answer.diagnosis = std::move(*diagnosis);
+  } else if (auto* captured = std::get_if<Captured>(&event)) {
+    answer.captured = std::move(*captured);
+  } else if (auto* wanted = std::get_if<Wanted>(&event)) {
+    answer.wanted = std::move(wanted->digests);
   } else if (protocol::apply(std::move(event), answer.result) && observer.changed) {
     observer.changed(answer.result);
   }
@@ -43,14 +48,36 @@ Answer Client::ask(Request request, const Observer& observer, const std::stop_to
     do {
       if (connection_ && !connection_->alive()) connection_.reset();
       if (!connection_) connection_ = std::make_unique<Connection>(worker_);
+      if (request.task == Task::run && !deliver_inputs(request, observer, stop, answer)) break;
       request.resume = converse(request, observer, stop, answer);
     } while (request.resume);
+  } catch (const InputError& error) {
+    answer.outcome = Outcome::bad_input;
+    answer.message = error.what();
   } catch (const SetupError& error) {
     connection_.reset();
     answer.outcome = Outcome::no_setup;
     answer.message = error.what();
   }
   return answer;
+}
+
+bool Client::deliver_inputs(Request& request, const Observer& observer, const std::stop_token& stop, Answer& answer) {
+  if (!request.resume) request.inputs = input_digests(request);
+  if (request.inputs.empty()) return true;
+  const auto send = [&](const Request& part) {
+    converse(part, observer, stop, answer);
+    if (stop.stop_requested())
+      answer = {.outcome = Outcome::cancelled, .message = "Cancelled.", .result = answer.result};
+    return answer.outcome == Outcome::done;
+  };
+  send({.task = Task::offer, .inputs = request.inputs});
+  for (const auto& [path, digest] : request.inputs) {
+    if (answer.outcome != Outcome::done || std::erase(answer.wanted, digest) == 0) continue;
+    if (observer.progress) observer.progress({"Sending " + path, 0});
+    upload(std::filesystem::path(request.folder) / path, digest, send);
+  }
+  return answer.outcome == Outcome::done;
 }
 
 std::optional<Resume> Client::converse(const Request& request, const Observer& observer, const std::stop_token& stop,

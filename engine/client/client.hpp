@@ -19,6 +19,7 @@ struct Answer {
   Result result;  ///< Without variants, if nothing was compiled.
   protocol::Diagnosis diagnosis;
   std::optional<protocol::Captured> captured;
+  std::vector<std::string> wanted;  ///< In answer to an offer.
 };
 
 /// All are called on the thread that made the request.
@@ -46,6 +47,10 @@ class Client {
   /// Returns where to go on from, if the worker asks for a successor.
   std::optional<protocol::Resume> converse(const protocol::Request& request, const Observer& observer,
                                            const std::stop_token& stop, Answer& answer);
+
+  /// Sends the files that the request's fills read and the worker lacks. Returns whether the request may go on.
+  bool deliver_inputs(protocol::Request& request, const Observer& observer, const std::stop_token& stop,
+                      Answer& answer);
 
   std::vector<std::string> worker_;
   std::unique_ptr<Connection> connection_;

@@ -6,6 +6,7 @@
 
 #include "compile/build_log.hpp"
 #include "compile/names.hpp"
+#include "model/lone_source.hpp"
 #include "model/text.hpp"
 #include "os/errors.hpp"
 
@@ -32,26 +33,30 @@ Unit debug_twin(Unit unit) {
   return unit;
 }
 
+void add_instantiations(const VariantSpec& variant, Unit& unit) {
+  for (const VariantSpec& launch : launches_of(variant)) {
+    if (is_instance(launch.kernel) && std::ranges::count(unit.instantiations, launch.kernel) == 0)
+      unit.instantiations.push_back(launch.kernel);
+  }
+}
+
 /// Variants that differ only in their template arguments share one compile.
 Unit with_instantiations(const Unit& unit, const std::vector<Unit>& units, const std::vector<VariantSpec>& variants) {
   Unit shared = unit;
   for (std::size_t i = 0; i < units.size(); ++i) {
-    const std::string& kernel = variants[i].kernel;
-    if (units[i] == unit && is_instance(kernel) && std::ranges::count(shared.instantiations, kernel) == 0)
-      shared.instantiations.push_back(kernel);
+    if (units[i] == unit) add_instantiations(variants[i], shared);
   }
   return shared;
 }
 
 /// When the shared compile fails, finds out whether the fault is this variant's or another's instantiation.
-ModulePtr module_for(ModuleCache& cache, Unit unit, const std::string& kernel) {
+ModulePtr module_for(ModuleCache& cache, Unit unit, const VariantSpec& variant) {
   if (ModulePtr shared = cache.get(unit).get(); shared->ok() || unit.instantiations.empty()) return shared;
   unit.instantiations.clear();
-  if (ModulePtr bare = cache.get(unit).get();
-      !bare->ok() || !is_instance(kernel) || !bare->kernels_named(kernel).empty())
-    return bare;
-  unit.instantiations = {kernel};
-  return cache.get(unit).get();
+  ModulePtr bare = cache.get(unit).get();
+  add_instantiations(variant, unit);
+  const auto lacks = [&](const std::string& kernel) { return bare->kernels_named(kernel).empty(); };
+  return bare->ok() && std::ranges::any_of(unit.instantiations, lacks) ? cache.get(unit).get() : bare;
 }
 
 std::string no_single_kernel(const Module& module, const std::string& kernel, const std::vector<std::string>& matches) {
@@ -71,22 +76,22 @@ Built failed_compile(const VariantSpec& spec, const Module& module, std::string_
 }
 
 Built finish(ModuleCache& cache, const Unit& unit, const VariantSpec& spec) {
-  const ModulePtr module = module_for(cache, unit, spec.kernel);
+  const ModulePtr module = module_for(cache, unit, spec);
   if (!module->ok()) return failed_compile(spec, *module, "It does not compile");
-  Built built{.spec = spec, .log = without_resource_report(module->translation().log)};
-  const std::vector<std::string> matches = module->kernels_named(spec.kernel);
-  if (matches.size() != 1) {
-    built.error = no_single_kernel(*module, spec.kernel, matches);
-    return built;
+  const std::string log = without_resource_report(module->translation().log);
+  std::vector<Code> codes;
+  for (const VariantSpec& launch : launches_of(spec)) {
+    const std::vector<std::string> matches = module->kernels_named(launch.kernel);
+    if (matches.size() != 1) return {spec, no_single_kernel(*module, launch.kernel, matches), log};
+    const ModulePtr twin = cache.get(debug_twin(module->unit())).get();
+    if (!twin->ok())
+      return failed_compile(spec, *twin, "It does not compile with -G, from which its parameters are read");
+    std::optional<Code> code = module->code_of(matches.front(), twin->signatures());
+    if (!code)
+      return {spec, "Its debug build lacks this kernel, so its parameters are unknown. Define it under -G too.", log};
+    codes.push_back(std::move(*code));
   }
-  const ModulePtr twin = cache.get(debug_twin(module->unit())).get();
-  if (!twin->ok())
-    return failed_compile(spec, *twin, "It does not compile with -G, from which its parameters are read");
-  built.code = module->code_of(matches.front(), twin->signatures());
-  if (!built.code)
-    built.error = "Its debug build lacks this kernel, so its parameters are unknown. Define it under -G too.";
-  if (built.code) built.module = module;
-  return built;
+  return {spec, std::nullopt, log, std::move(codes.front()), module, {codes.begin() + 1, codes.end()}};
 }
 
 std::vector<VariantSpec> every_kernel(const Module& module) {
@@ -106,12 +111,15 @@ std::vector<VariantSpec> every_kernel(const Module& module) {
   return variants;
 }
 
-std::vector<Built> build_every_kernel(ModuleCache& cache, const Unit& unit) {
+std::vector<Built> build_every_kernel(ModuleCache& cache, const Unit& unit, const std::vector<std::string>& flags) {
   cache.get(debug_twin(unit));
   const ModulePtr module = cache.get(unit).get();
   if (!module->ok()) return {failed_compile({.name = unit.source}, *module, "It does not compile")};
   std::vector<Built> built;
-  for (const VariantSpec& variant : every_kernel(*module)) built.push_back(finish(cache, unit, variant));
+  for (VariantSpec& variant : every_kernel(*module)) {
+    variant.flags = flags;
+    built.push_back(finish(cache, unit, variant));
+  }
   return built;
 }
 
@@ -120,7 +128,9 @@ std::vector<Built> build_every_kernel(ModuleCache& cache, const Unit& unit) {
 std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
                          std::vector<VariantSpec> variants, const std::string& arch) {
   cache.trim();
-  if (variants.empty()) return build_every_kernel(cache, unit_of(bundle, experiment, {}, arch));
+  if (variants.empty()) variants.push_back({.kernel = std::string(any_kernel)});
+  if (variants.size() == 1 && variants.front().kernel == any_kernel)
+    return build_every_kernel(cache, unit_of(bundle, experiment, variants.front(), arch), variants.front().flags);
   std::vector<Unit> bare;
   bare.reserve(variants.size());
   for (const VariantSpec& variant : variants) bare.push_back(unit_of(bundle, experiment, variant, arch));

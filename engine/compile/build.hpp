@@ -15,6 +15,7 @@ struct Built {
   std::string log;
   std::optional<Code> code;
   ModulePtr module;
+  std::vector<Code> later;  ///< Beside VariantSpec::then.
 };
 
 /// Compiles the variants for `arch`. With none, every kernel of the experiment's source becomes one.

@@ -18,6 +18,8 @@ class ModuleCache {
 
   [[nodiscard]] const Toolkit& toolkit() const { return toolkit_; }
 
+  [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
+
   std::shared_future<ModulePtr> get(const Unit& unit);
 
   /// Forgets old modules, and failed ones, whose cause may pass. Call it while nothing is compiling.

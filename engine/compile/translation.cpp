@@ -16,13 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-/// The user's file is included, not edited, so that its line numbers hold and its name never reaches a command line.
-std::string wrapper_text(const Unit& unit, const SourceMap& sources) {
-  std::string text;
-  for (const std::string& directive : unit.flags.directives) text += directive + "\n";
-  return text + fmt::format("#include \"{}\"\n", sources.place(unit.source).string());
-}
-
 std::string probe_name(std::size_t index) { return fmt::format("warpmeter_kernel_{}", index); }
 
 /// Makes nvcc instantiate each kernel, and name it in the template arguments of a variable. Taking its address in
@@ -49,24 +42,13 @@ std::string probed_kernel(std::string_view ptx, std::size_t index) {
   return {};
 }
 
-std::vector<std::string> shared_options(const Unit& unit, const SourceMap& sources) {
-  std::vector<std::string> options{unit.flags.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"};
-  options.insert(options.end(), unit.flags.language.begin(), unit.flags.language.end());
-  options.insert(options.end(), unit.flags.codegen.begin(), unit.flags.codegen.end());
-  for (const std::string& folder : unit.flags.include_folders) {
-    options.push_back("-I" + (folder.starts_with('/') ? folder : sources.place(folder).string()));
-  }
-  return options;
-}
-
 Translation run_nvcc(const fs::path& nvcc, const Unit& unit, std::vector<std::string> options,
                      const fs::path& wrapper) {
   const fs::path folder = wrapper.parent_path();
   const std::string target =
       unit.ptx_arch.empty() ? "-arch=" + unit.arch : fmt::format("-gencode=arch={},code={}", unit.ptx_arch, unit.arch);
-  options.insert(options.begin(), {nvcc.string(), "-cubin", "--keep", target, wrapper.string(), "-o", "out.cubin"});
-  const os::Finished finished =
-      os::run({.arguments = options, .folder = folder, .environment = {"TMPDIR=" + folder.string(), "LC_ALL=C"}}, 300s);
+  options.insert(options.begin(), {"-cubin", "--keep", target, wrapper.string(), "-o", "out.cubin"});
+  const os::Finished finished = call_nvcc(nvcc, std::move(options), folder);
   Translation translation{.compiler = "nvcc", .log = finished.output};
   if (finished.timed_out) {
     translation.log += "error: nvcc did not finish in 5 minutes. Unroll less, or instantiate fewer templates.\n";
@@ -84,13 +66,41 @@ Translation run_nvcc(const fs::path& nvcc, const Unit& unit, std::vector<std::st
 
 }  // namespace
 
+/// The user's file is included, not edited, so that its line numbers hold and its name never reaches a command line.
+std::string wrapper_text(const Unit& unit, const SourceMap& sources) {
+  std::string text;
+  for (const std::string& directive : unit.flags.directives) text += directive + "\n";
+  return text + fmt::format("#include \"{}\"\n", sources.place(unit.source).string());
+}
+
+std::vector<std::string> compiler_options(const Unit& unit, const SourceMap& sources) {
+  std::vector<std::string> options{unit.flags.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"};
+  options.insert(options.end(), unit.flags.language.begin(), unit.flags.language.end());
+  options.insert(options.end(), unit.flags.codegen.begin(), unit.flags.codegen.end());
+  for (const std::string& folder : unit.flags.include_folders) {
+    options.push_back("-I" + (folder.starts_with('/') ? folder : sources.place(folder).string()));
+  }
+  return options;
+}
+
+SourceMap place_sources(const Unit& unit, const os::ScratchFolder& folder) {
+  SourceMap sources(folder.path(), unit.files);
+  for (const TextFile& file : unit.files) folder.put(sources.place(file.path), file.text + "\n");
+  return sources;
+}
+
+os::Finished call_nvcc(const fs::path& nvcc, std::vector<std::string> options, const fs::path& folder) {
+  options.insert(options.begin(), nvcc.string());
+  return os::run({.arguments = options, .folder = folder, .environment = {"TMPDIR=" + folder.string(), "LC_ALL=C"}},
+                 300s);
+}
+
 Translation translate(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
   const os::ScratchFolder folder(scratch);
-  const SourceMap sources(folder.path(), unit.files);
-  for (const TextFile& file : unit.files) folder.put(sources.place(file.path), file.text + "\n");
+  const SourceMap sources = place_sources(unit, folder);
   const std::string text = wrapper_text(unit, sources);
 
-  const std::vector<std::string> options = shared_options(unit, sources);
+  const std::vector<std::string> options = compiler_options(unit, sources);
 
   // NVRTC is some fifty times quicker, but takes no host code, and cannot assemble one architecture's PTX for another.
   Translation translation;

@@ -87,7 +87,11 @@ std::string conditions_text(const Result& result, const Comparison& comparison) 
   }
   for (const auto& [name, value] : result.options.set) parts.push_back(fmt::format("{} = {}", name, value));
   if (!result.versions.cuda.empty()) parts.push_back("CUDA " + result.versions.cuda);
-  if (result.device) parts.push_back(fmt::format("{} cache", name_of(result.options.cache)));
+  const bool own_caches = std::ranges::any_of(comparison.rows, [&](const Row& row) {
+    return row.variant->cache.value_or(result.options.cache) != result.options.cache;
+  });
+  if (result.device)
+    parts.push_back(own_caches ? "caches differ" : fmt::format("{} cache", name_of(result.options.cache)));
   if (result.device && result.method.timer != Timer::activity)
     parts.push_back(fmt::format("timed by {}", replaced(std::string(name_of(result.method.timer)), "-", " ")));
   std::erase(parts, "");

@@ -63,7 +63,7 @@ class ActivityStopwatch final : public Stopwatch {
   }
 
   std::vector<double> time(std::span<Job* const> jobs) override {
-    // Warming the caches launches the kernel too, so each job's own record is its last.
+    // Warming the caches launches the kernel too, so each job's own records are its last.
     std::vector<std::size_t> own;
     std::size_t launches = 0;
     for (Job* job : jobs) {
@@ -71,13 +71,15 @@ class ActivityStopwatch final : public Stopwatch {
       job->prepare();
       job->launch();
       launches += job->launches() - before;
-      own.push_back(launches - 1);
+      own.push_back(launches - job->length());
     }
     const std::vector<Record> records = take_records();
     if (records.size() != launches) return {};
+    std::vector<double> each(records.size());
+    std::ranges::transform(records, each.begin(), &Record::nanoseconds);
     std::vector<double> times;
     times.reserve(own.size());
-    for (const std::size_t index : own) times.push_back(records[index].nanoseconds);
+    for (std::size_t i = 0; i < own.size(); ++i) times.push_back(jobs[i]->note_times(std::span(each).subspan(own[i])));
     return times;
   }
 

@@ -34,6 +34,7 @@ struct Driver {
   WARPMETER_IMPORT(cuFuncGetAttribute);
   WARPMETER_IMPORT(cuFuncSetAttribute);
   WARPMETER_IMPORT(cuLaunchKernel);
+  WARPMETER_IMPORT(cuLaunchCooperativeKernel);
   WARPMETER_IMPORT(cuMemAlloc);
   WARPMETER_IMPORT(cuMemFree);
   WARPMETER_IMPORT(cuMemGetInfo);

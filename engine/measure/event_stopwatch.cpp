@@ -51,11 +51,16 @@ class EventStopwatch final : public Stopwatch {
     std::vector<double> times;
     for (Job* job : jobs) {
       job->prepare();
-      // The driver may wait for a kernel that prints inside the launch call, and the gate would never open.
-      job->launch([&](const auto& start) { between_events(start, gate_ && !job->prints()); });
-      float milliseconds = 0;
-      check(cu().cuEventElapsedTime(&milliseconds, before_.get(), after_.get()));
-      if (milliseconds > 0) times.push_back(std::round(1e6 * milliseconds));
+      std::vector<double> each;
+      job->launch([&](std::size_t, const auto& start) {
+        // The driver may wait for a kernel that prints inside the launch call, and the gate would never open.
+        between_events(start, gate_ && !job->prints());
+        check(cu().cuCtxSynchronize());
+        float milliseconds = 0;
+        check(cu().cuEventElapsedTime(&milliseconds, before_.get(), after_.get()));
+        if (milliseconds > 0) each.push_back(std::round(1e6 * milliseconds));
+      });
+      if (each.size() == job->length()) times.push_back(job->note_times(each));
     }
     return times;
   }

@@ -18,6 +18,9 @@ std::string explanation(const CudaError& error) {
              "float* to float4*.";
     case CUDA_ERROR_ASSERT:
       return "An assert in it failed. Check the arguments and the launch against what the kernel asserts.";
+    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+      return "It synchronises its whole grid, so all its blocks must fit on the GPU at once. Use a smaller grid, such "
+             "as sm_count.";
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
       return "Its stack overflowed. Recurse less deeply, or use smaller local arrays.";
     case CUDA_ERROR_LAUNCH_TIMEOUT:

@@ -2,39 +2,54 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstring>
 
+#include "model/printed.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
+#include "os/output_tap.hpp"
 
 namespace warpmeter::measure {
 
-Job::Job(const Bench& bench, Kernel& kernel, const Launch& launch)
-    : bench_(bench), kernel_(&kernel), shape_(launch.shape) {
-  if (const auto problem = refusal(*bench.device, kernel.limits(), shape_))
-    throw LaunchFailure(variant(), Harm::illegal, *problem);
+Job::Job(const Bench& bench, Kernel& kernel, const Launches& launches) : bench_(bench), kernel_(&kernel) {
+  for (std::size_t i = 0; i < launches.size(); ++i) {
+    if (const auto problem = refusal(*bench.device, kernel.entry(i).limits, launches[i].shape))
+      throw LaunchFailure(variant(), Harm::illegal, *problem);
+  }
   try {
-    for (const ArgumentPlan& argument : launch.arguments) {
-      std::vector<std::byte>& bytes = arguments_.emplace_back(argument.bytes);
-      for (const PointerPlan& pointer : argument.pointers) {
-        const CUdeviceptr address = bindings_.emplace_back(Binding{allocate(pointer.buffer)}).buffer->address();
-        std::memcpy(&bytes.at(pointer.offset), &address, sizeof address);
-      }
-    }
-    for (const SymbolPlan& symbol : launch.symbols) {
-      if (auto buffer = kernel.variable(symbol, *bench.helpers)) bindings_.push_back({std::move(buffer)});
-    }
-    // Beyond 48 KiB, a kernel must ask for its dynamic shared memory.
-    constexpr std::uint64_t granted = 48 << 10;
-    if (shape_.shared_bytes + kernel.limits().static_shared_bytes > granted) {
-      check(cu().cuFuncSetAttribute(
-          kernel.function(), CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-          static_cast<int>(bench.device->shared_bytes_per_block - kernel.limits().static_shared_bytes)));
-    }
+    for (const Launch& launch : launches) add_step(launch);
   } catch (const CudaError& error) {
     throw failure_from(error, variant());
   }
+}
+
+void Job::add_step(const Launch& launch) {
+  const Kernel::Entry& entry = kernel_->entry(steps_.size());
+  Step& step = steps_.emplace_back(Step{launch.shape});
+  for (const ArgumentPlan& argument : launch.arguments) {
+    std::vector<std::byte>& bytes = step.arguments.emplace_back(argument.bytes);
+    for (const PointerPlan& pointer : argument.pointers) {
+      const std::shared_ptr<Buffer> buffer = allocate(pointer.buffer);
+      bind(buffer);
+      const CUdeviceptr address = buffer->address() + pointer.into_buffer;
+      std::memcpy(&bytes.at(pointer.offset), &address, sizeof address);
+    }
+  }
+  for (const SymbolPlan& symbol : launch.symbols) bind(kernel_->variable(symbol, *bench_.helpers));
+  // Beyond 48 KiB, a kernel must ask for its dynamic shared memory.
+  constexpr std::uint64_t granted = 48 << 10;
+  if (launch.shape.shared_bytes + entry.limits.static_shared_bytes > granted) {
+    check(cu().cuFuncSetAttribute(
+        entry.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+        static_cast<int>(bench_.device->shared_bytes_per_block - entry.limits.static_shared_bytes)));
+  }
+}
+
+void Job::bind(const std::shared_ptr<Buffer>& buffer) {
+  if (buffer && std::ranges::find(bindings_, buffer, &Binding::buffer) == bindings_.end())
+    bindings_.push_back({buffer});
 }
 
 std::shared_ptr<Buffer> Job::allocate(const BufferPlan& plan) const {
@@ -52,28 +67,47 @@ std::shared_ptr<Buffer> Job::allocate(const BufferPlan& plan) const {
   }
 }
 
-void Job::start() {
+void Job::start(std::size_t index) {
+  Step& step = steps_[index];
   std::vector<void*> pointers;
-  pointers.reserve(arguments_.size());
-  for (auto& bytes : arguments_) pointers.push_back(bytes.data());
-  const auto side = [](std::uint64_t size) { return static_cast<unsigned>(size); };
-  const auto& [grid, block] = std::tie(shape_.grid, shape_.block);
-  check(cu().cuLaunchKernel(kernel_->function(), side(grid[0]), side(grid[1]), side(grid[2]), side(block[0]),
-                            side(block[1]), side(block[2]), side(shape_.shared_bytes), nullptr, pointers.data(),
-                            nullptr));
+  pointers.reserve(step.arguments.size());
+  for (auto& bytes : step.arguments) pointers.push_back(bytes.data());
+  const Kernel::Entry& entry = kernel_->entry(index);
+  const auto call = [&](auto function, auto... rest) {
+    const auto side = [](std::uint64_t size) { return static_cast<unsigned>(size); };
+    const auto& [grid, block] = std::tie(step.shape.grid, step.shape.block);
+    return function(entry.function, side(grid[0]), side(grid[1]), side(grid[2]), side(block[0]), side(block[1]),
+                    side(block[2]), side(step.shape.shared_bytes), nullptr, pointers.data(), rest...);
+  };
+  check(entry.cooperative ? call(cu().cuLaunchCooperativeKernel) : call(cu().cuLaunchKernel, nullptr));
+}
+
+double Job::note_times(std::span<const double> each) {
+  double sum = 0;
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    steps_[i].least_ns = std::min(steps_[i].least_ns, each[i]);
+    sum += each[i];
+  }
+  return sum;
+}
+
+std::size_t Job::longest() const {
+  return static_cast<std::size_t>(std::ranges::max_element(steps_, {}, &Step::least_ns) - steps_.begin());
 }
 
 void Job::launch(const Wrapper& wrapper, double slowdown) {
   const Supervised watched(*bench_.supervisor, variant(), slowdown);
-  ++launches_;
+  launches_ += steps_.size();
   for (const Binding& binding : bindings_) {
     if (binding.written || !rehearsed_) binding.buffer->mark_written();
   }
   try {
-    if (wrapper) {
-      wrapper([this] { start(); });
-    } else {
-      start();
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+      if (wrapper) {
+        wrapper(i, [this, i] { start(i); });
+      } else {
+        start(i);
+      }
     }
     check(cu().cuCtxSynchronize());
   } catch (const CudaError& error) {
@@ -97,11 +131,27 @@ void Job::prepare() {
   }
 }
 
+void Job::launch_and_listen() {
+  const os::OutputTap tap;
+  try {
+    launch();
+  } catch (const LaunchFailure& failure) {
+    const std::string assertion = first_assertion(tap.text());
+    if (assertion.empty()) throw;
+    throw LaunchFailure(variant(), failure.harm(), fmt::format("{} {}", assertion, failure.what()));
+  }
+  printed_ = capped_output(tap.text(), 32);
+}
+
 void Job::rehearse() {
   restore();
   check(cu().cuCtxSynchronize());
   const auto started = std::chrono::steady_clock::now();
-  launch();
+  if (prints() && !rehearsed_) {
+    launch_and_listen();
+  } else {
+    launch();
+  }
   rough_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   for (Binding& binding : bindings_) {
     if (const auto problem = binding.buffer->overrun()) throw LaunchFailure(variant(), Harm::failed, *problem);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <vector>
 
@@ -30,15 +31,25 @@ class Job {
     bool varies = false;
   };
 
-  /// Called with a function that starts the kernel, to put events or a profiler's range around it.
-  using Wrapper = std::function<void(const std::function<void()>& start)>;
+  /// Called for each launch, with its index and a function that starts it, to put events or a profiler's range around
+  /// it.
+  using Wrapper = std::function<void(std::size_t index, const std::function<void()>& start)>;
 
-  Job(const Bench& bench, Kernel& kernel, const Launch& launch);
+  Job(const Bench& bench, Kernel& kernel, const Launches& launches);
 
   [[nodiscard]] std::size_t variant() const { return kernel_->variant(); }
   [[nodiscard]] bool prints() const { return kernel_->prints(); }
   [[nodiscard]] const std::vector<Binding>& bindings() const { return bindings_; }
+  /// How many kernels one launch of the variant starts, and how many have been started so far.
+  [[nodiscard]] std::size_t length() const { return steps_.size(); }
   [[nodiscard]] std::size_t launches() const { return launches_; }
+  /// What it printed at the first rehearsal, capped.
+  [[nodiscard]] const std::string& printed() const { return printed_; }
+
+  /// Takes the nanoseconds of each of its kernels, and returns their sum.
+  double note_times(std::span<const double> each);
+  /// The kernel whose least noted time is greatest.
+  [[nodiscard]] std::size_t longest() const;
   /// By the host's clock, at the last rehearsal.
   [[nodiscard]] double rough_seconds() const { return rough_seconds_; }
 
@@ -54,13 +65,22 @@ class Job {
   void launch(const Wrapper& wrapper = {}, double slowdown = 1);
 
  private:
+  struct Step {
+    Shape shape;
+    std::vector<std::vector<std::byte>> arguments;
+    double least_ns = std::numeric_limits<double>::infinity();
+  };
+
+  void add_step(const Launch& launch);
+  void bind(const std::shared_ptr<Buffer>& buffer);
   [[nodiscard]] std::shared_ptr<Buffer> allocate(const BufferPlan& plan) const;
-  void start();
+  void start(std::size_t index);
+  void launch_and_listen();
 
   Bench bench_;
   Kernel* kernel_;
-  Shape shape_;
-  std::vector<std::vector<std::byte>> arguments_;
+  std::vector<Step> steps_;
+  std::string printed_;
   std::vector<Binding> bindings_;
   double rough_seconds_ = 0;
   std::size_t launches_ = 0;

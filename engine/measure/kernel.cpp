@@ -13,19 +13,26 @@ std::uint64_t attribute(CUfunction function, CUfunction_attribute which) {
   return static_cast<std::uint64_t>(value);
 }
 
-bool calls_the_host(const PtxLine& line) {
-  return contains(line.text, "vprintf") || contains(line.text, "__assertfail");
+bool names(const Code& code, std::string_view word) {
+  return std::ranges::any_of(code.ptx, [&](const PtxLine& line) { return contains(line.text, word); });
 }
 
 }  // namespace
 
-Kernel::Kernel(std::size_t variant, const std::string& cubin, const Code& code)
-    : variant_(variant), prints_(std::ranges::any_of(code.ptx, calls_the_host)) {
+Kernel::Kernel(std::size_t variant, const std::string& cubin, std::span<const Code> codes) : variant_(variant) {
   try {
-    function_ = module_.emplace(cubin).function(code.symbol);
-    limits_ = {attribute(function_, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-               attribute(function_, CU_FUNC_ATTRIBUTE_NUM_REGS),
-               attribute(function_, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)};
+    module_.emplace(cubin);
+    for (const Code& code : codes) {
+      CUfunction function = module_->function(code.symbol);
+      // The driver passes the grid's barrier in these registers, and only to a cooperative launch.
+      const bool syncs_grid = names(code, "%envreg1") && (names(code, "atom.") || names(code, "red."));
+      entries_.push_back(
+          {function,
+           {attribute(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+            attribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS), attribute(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)},
+           syncs_grid});
+      prints_ = prints_ || names(code, "vprintf") || names(code, "__assertfail");
+    }
   } catch (const CudaError& error) {
     throw failure_from(error, variant);
   }

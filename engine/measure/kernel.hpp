@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "measure/buffer.hpp"
@@ -10,15 +11,21 @@
 
 namespace warpmeter::measure {
 
-/// A variant's kernel on the GPU. Each has a module of its own, so that no two share their device variables.
+/// A variant's code on the GPU. Each has a module of its own, so that no two share their device variables.
 class Kernel {
  public:
-  /// Throws LaunchFailure.
-  Kernel(std::size_t variant, const std::string& cubin, const Code& code);
+  /// What one of the variant's launches starts.
+  struct Entry {
+    CUfunction function = nullptr;
+    KernelLimits limits;
+    bool cooperative = false;  ///< It synchronises its whole grid, so all its blocks must be resident at once.
+  };
+
+  /// `codes` has one entry for each launch. Throws LaunchFailure.
+  Kernel(std::size_t variant, const std::string& cubin, std::span<const Code> codes);
 
   [[nodiscard]] std::size_t variant() const { return variant_; }
-  [[nodiscard]] CUfunction function() const { return function_; }
-  [[nodiscard]] const KernelLimits& limits() const { return limits_; }
+  [[nodiscard]] const Entry& entry(std::size_t launch) const { return entries_.at(launch); }
   /// Whether it calls printf or assert, and so may need the host while it runs.
   [[nodiscard]] bool prints() const { return prints_; }
 
@@ -28,9 +35,8 @@ class Kernel {
  private:
   std::size_t variant_;
   std::optional<LoadedModule> module_;
-  CUfunction function_ = nullptr;
-  KernelLimits limits_;
-  bool prints_;
+  std::vector<Entry> entries_;
+  bool prints_ = false;
   std::map<std::string, std::shared_ptr<Buffer>> variables_;
 };
 

@@ -42,14 +42,19 @@ void RangeProfiler::configure(const CounterConfig& config) {
   cupti_->check(cupti_->cuptiRangeProfilerSetConfig(&set));
 }
 
-Counters RangeProfiler::count(Job& job, const CounterConfig& config) {
+Counters RangeProfiler::count(Job& job, std::size_t index, const CounterConfig& config) {
   constexpr double slowdown = 4;
   configure(config);
   for (bool done = false; !done;) {
     job.prepare();
     check(cu().cuCtxSynchronize());
     job.launch(
-        [&](const auto& start) {
+        [&](std::size_t at, const auto& start) {
+          if (at != index) {
+            start();
+            check(cu().cuCtxSynchronize());
+            return;
+          }
           auto begin = WARPMETER_CUPTI_PARAMS(CUpti_RangeProfiler_Start_Params, .pRangeProfilerObject = profiler_);
           cupti_->check(cupti_->cuptiRangeProfilerStart(&begin));
           start();

@@ -13,8 +13,8 @@ class RangeProfiler {
   RangeProfiler& operator=(const RangeProfiler&) = delete;
   ~RangeProfiler();
 
-  /// Launches a rehearsed job once for each pass, from the same state.
-  Counters count(Job& job, const CounterConfig& config);
+  /// Launches a rehearsed job once for each pass, from the same state, and counts its kernel at `index`.
+  Counters count(Job& job, std::size_t index, const CounterConfig& config);
 
   /// Which counters this context may read. It fails while a collector is on.
   static std::vector<std::uint8_t> availability(const Cupti& cupti, CUcontext context);

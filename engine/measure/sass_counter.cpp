@@ -3,16 +3,30 @@
 namespace warpmeter::measure {
 namespace {
 
+template <std::uint64_t Executions::* Member>
+std::uint64_t& executed(SassCounts& counts) {
+  return counts.executions.*Member;
+}
+std::uint64_t& actual(SassCounts& counts) { return counts.actual; }
+std::uint64_t& ideal(SassCounts& counts) { return counts.ideal; }
+
+constexpr std::array metrics{std::pair{"smsp__sass_inst_executed", &executed<&Executions::warps>},
+                             std::pair{"smsp__sass_thread_inst_executed", &executed<&Executions::threads>},
+                             std::pair{"smsp__sass_thread_inst_executed_pred_on", &executed<&Executions::enabled>},
+                             std::pair{"smsp__sass_sectors_mem_global", &actual},
+                             std::pair{"smsp__sass_sectors_mem_global_ideal", &ideal},
+                             std::pair{"smsp__sass_l1tex_pipe_lsu_wavefronts_mem_shared", &actual},
+                             std::pair{"smsp__sass_l1tex_pipe_lsu_wavefronts_mem_shared_ideal", &ideal}};
+
 SassCounter::Fields configure(const Cupti& cupti, int ordinal, const std::string& chip) {
   SassCounter::Fields fields;
-  constexpr std::array metrics{std::pair{"smsp__sass_inst_executed", &Executions::warps},
-                               std::pair{"smsp__sass_thread_inst_executed", &Executions::threads},
-                               std::pair{"smsp__sass_thread_inst_executed_pred_on", &Executions::enabled}};
   std::vector<CUpti_SassMetrics_Config> configs;
   for (const auto& [name, field] : metrics) {
     auto lookup =
         WARPMETER_CUPTI_PARAMS(CUpti_SassMetrics_GetProperties_Params, .pChipName = chip.c_str(), .pMetricName = name);
-    cupti.check(cupti.cuptiSassMetricsGetProperties(&lookup));
+    const CUptiResult found = cupti.cuptiSassMetricsGetProperties(&lookup);
+    if (found != CUPTI_SUCCESS && (field == &actual || field == &ideal)) continue;
+    cupti.check(found);
     configs.push_back({lookup.metric.metricId, CUPTI_SASS_METRICS_OUTPUT_GRANULARITY_GPU});
     fields[lookup.metric.metricId] = field;
   }
@@ -42,13 +56,13 @@ SassCounter::~SassCounter() {
   cupti_->cuptiSassMetricsDisable(&disable);
 }
 
-std::map<CodeAddress, Executions> SassCounter::count(Job& job) {
+std::map<CodeAddress, SassCounts> SassCounter::count(Job& job) {
   job.restore();
   job.launch({}, slowdown);
   return take_counts();
 }
 
-std::map<CodeAddress, Executions> SassCounter::take_counts() {
+std::map<CodeAddress, SassCounts> SassCounter::take_counts() {
   auto size = WARPMETER_CUPTI_PARAMS(CUpti_SassMetricsGetDataProperties_Params, .ctx = context_);
   cupti_->check(cupti_->cuptiSassMetricsGetDataProperties(&size));
   const std::size_t instances = size.numOfInstances;
@@ -62,13 +76,13 @@ std::map<CodeAddress, Executions> SassCounter::take_counts() {
                                       .pMetricsData = records.data());
   cupti_->check(cupti_->cuptiSassMetricsFlushData(&flush));
 
-  std::map<CodeAddress, Executions> counts;
+  std::map<CodeAddress, SassCounts> counts;
   for (const CUpti_SassMetrics_Data& record : records) {
     if (record.functionName == nullptr) continue;
     for (const auto& value : std::span(record.pInstanceValues, instances)) {
       const auto field = fields_->find(value.metricId);
       if (field != fields_->end() && value.value != 0)
-        counts[{record.functionName, record.pcOffset}].*(field->second) += value.value;
+        field->second(counts[{record.functionName, record.pcOffset}]) += value.value;
     }
   }
   return counts;

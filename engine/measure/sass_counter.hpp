@@ -17,6 +17,13 @@ inline CodeAddress address_of(const Code& code, const Instruction& instruction) 
   return {instruction.section.empty() ? code.symbol : instruction.section, instruction.offset};
 }
 
+/// What one instruction did. Only a load or a store has the last two, as in Access.
+struct SassCounts {
+  Executions executions;
+  std::uint64_t actual = 0;
+  std::uint64_t ideal = 0;
+};
+
 /// Counts the executions of each instruction, by patching the kernel. No other CUPTI collector may be on while one
 /// exists. Throws CuptiError.
 class SassCounter {
@@ -25,17 +32,17 @@ class SassCounter {
   static constexpr double slowdown = 100;
 
   /// By CUPTI's id for the metric.
-  using Fields = std::map<std::uint64_t, std::uint64_t Executions::*>;
+  using Fields = std::map<std::uint64_t, std::uint64_t& (*)(SassCounts&)>;
 
   SassCounter(const Cupti& cupti, CUcontext context, int ordinal, const std::string& chip);
   SassCounter(const SassCounter&) = delete;
   SassCounter& operator=(const SassCounter&) = delete;
   ~SassCounter();
 
-  std::map<CodeAddress, Executions> count(Job& job);
+  std::map<CodeAddress, SassCounts> count(Job& job);
 
  private:
-  std::map<CodeAddress, Executions> take_counts();
+  std::map<CodeAddress, SassCounts> take_counts();
 
   const Cupti* cupti_;
   CUcontext context_;

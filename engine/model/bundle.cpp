@@ -6,6 +6,7 @@
 
 #include "model/experiment_file.hpp"
 #include "model/flags.hpp"
+#include "model/lone_source.hpp"
 #include "model/text.hpp"
 #include "model/text_file.hpp"
 #include "os/errors.hpp"
@@ -100,9 +101,8 @@ Bundle load_bundle(const fs::path& path) {
   const std::string name = path.filename().string();
   const std::string text = read_text_file(path);
   if (path.extension() == ".toml") return gather_bundle({name, text}, files_in(path.parent_path()));
-  const std::string toml =
-      fmt::format("format = {0}\ntitle = {1}\nsource = {1}\n", experiment_format, toml_string(name));
-  return gather_bundle({path.stem().string() + ".toml", toml}, files_in(path.parent_path()));
+
+  return gather_bundle({path.stem().string() + ".toml", lone_source_toml(name, name)}, files_in(path.parent_path()));
 }
 
 Experiment experiment_of(const Bundle& bundle) { return parse_experiment(bundle.toml.text, bundle.toml.path); }

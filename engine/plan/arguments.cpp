@@ -3,25 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "model/buffer_specs.hpp"
 #include "model/text.hpp"
-#include "model/units.hpp"
 
 namespace warpmeter::plan {
 namespace {
 
-/// FNV-1a, so that two buffers get different random numbers, and the same ones everywhere.
-std::uint64_t default_seed(std::string_view name) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-  return hash;
-}
-
 class ArgumentPlanner {
  public:
-  ArgumentPlanner(const Experiment& experiment, const VariantSpec& variant, const Names& names)
-      : file_(experiment.file), kernel_(variant.kernel), args_(setup_of(experiment, variant).args), names_(&names) {}
+  ArgumentPlanner(const Experiment& experiment, const VariantSpec& variant, const Names& names, BufferPlanner& buffers)
+      : scope_{experiment.file, setup_of(experiment, variant).args, &names},
+        kernel_(variant.kernel),
+        buffers_(&buffers) {}
 
   [[nodiscard]] ArgumentPlan argument(const Parameter& parameter, std::size_t position) const {
     const std::string index = std::to_string(position);
@@ -34,7 +28,7 @@ class ArgumentPlanner {
       const std::string name = parameter.name + pointer.path;
       const ArgSpec& spec =
           required(find(pointer.path), name, pointer.pointee.name + "*", R"({ count = 1024, fill = "zero" })");
-      if (!is_null(spec)) plan.pointers.push_back({pointer.offset, buffer(name, spec, pointer.pointee)});
+      if (!is_null(spec)) plan.pointers.push_back(pointer_plan(name, spec, pointer));
     }
     if (const ArgSpec* whole = find(""); whole != nullptr && parameter.pointers.empty()) {
       fill_numbers(parameter.name, *whole, parameter.type.fields, plan);
@@ -53,28 +47,24 @@ class ArgumentPlanner {
     if (found == nullptr) return plan;
     const auto* values = std::get_if<ValueSpec>(&found->content);
     if (values != nullptr && values->size() > 1)
-      fail(*found, fmt::format("the variable {} takes one number or a fill, not a list.", symbol.name));
+      scope_.fail(*found, fmt::format("the variable {} takes one number or a fill, not a list.", symbol.name));
     BufferSpec spec = values != nullptr ? BufferSpec{.fill = Fill::constant, .value = values->front()}
                                         : std::get<BufferSpec>(found->content);
     spec.count = std::to_string(symbol.count);
-    return {symbol.linkage_name, buffer(symbol.name, {spec, found->line}, symbol.element), true};
+    return {symbol.linkage_name, buffers_->plan(scope_, symbol.name, {spec, found->line}, symbol.element), true};
   }
 
  private:
-  [[noreturn]] void fail(const ArgSpec& spec, std::string_view message) const {
-    throw InputError(fmt::format("{}:{}: {}", file_, spec.line, message));
-  }
-
   [[nodiscard]] const ArgSpec* entry(const std::string& name) const {
-    const auto found = args_.find(name);
-    return found == args_.end() ? nullptr : &found->second;
+    const auto found = scope_.args.find(name);
+    return found == scope_.args.end() ? nullptr : &found->second;
   }
 
   const ArgSpec& required(const ArgSpec* spec, const std::string& name, const std::string& type,
                           std::string_view example) const {
     if (spec != nullptr) return *spec;
     throw InputError(fmt::format("{0}: {1} takes {2} ({3}), and [args] does not give it. Add a line such as: {2} = {4}",
-                                 file_, kernel_, name, type, example));
+                                 scope_.file, kernel_, name, type, example));
   }
 
   static bool is_null(const ArgSpec& spec) {
@@ -82,74 +72,37 @@ class ArgumentPlanner {
     return values != nullptr && *values == ValueSpec{"0"};
   }
 
-  [[nodiscard]] Number number_for(Scalar scalar, const Expression& expression, const std::string& name) const {
-    const Number value = evaluate(expression, *names_, name);
-    const std::string shown = fmt::format("{} is {}", name, number_text(static_cast<double>(value)));
-    if (!is_real(scalar) && value != std::floor(value)) {
-      throw BadValue(
-          fmt::format("{}, and its type is {}. Make it whole with ceil(...) or floor(...).", shown, name_of(scalar)));
-    }
-    if (value < lowest(scalar) || value > highest(scalar)) {
-      throw BadValue(fmt::format("{}, which does not fit its type, {}. Change the value, or widen the type.", shown,
-                                 name_of(scalar)));
-    }
-    return value;
-  }
-
   void fill_numbers(const std::string& name, const ArgSpec& spec, std::span<const Field> fields,
                     ArgumentPlan& plan) const {
     const auto* values = std::get_if<ValueSpec>(&spec.content);
     if (values == nullptr)
-      fail(spec, fmt::format("{} takes {} by value, so it cannot be a buffer. Give a number.", kernel_, name));
+      scope_.fail(spec, fmt::format("{} takes {} by value, so it cannot be a buffer. Give a number.", kernel_, name));
     const std::uint64_t wanted = numbers_in({.fields = {fields.begin(), fields.end()}});
     if (values->size() != wanted) {
-      fail(spec, fmt::format("{} holds {} number(s), and {} are given. To sweep it, put the list in [params].", name,
-                             wanted, values->size()));
+      scope_.fail(spec, fmt::format("{} holds {} number(s), and {} are given. To sweep it, put the list in [params].",
+                                    name, wanted, values->size()));
     }
     auto next = values->begin();
     for (const Field& field : fields) {
       for (std::uint64_t i = 0; i < field.count; ++i) {
-        store(field.scalar, number_for(field.scalar, *next++, name),
+        store(field.scalar, scope_.number_for(field.scalar, *next++, name),
               &plan.bytes.at(field.offset + (i * size_of(field.scalar))));
       }
     }
   }
 
-  [[nodiscard]] std::optional<Number> bound(const std::optional<Expression>& expression, const std::string& name,
-                                            const Layout& element) const {
-    if (!expression) return std::nullopt;
-    return element.fields.size() == 1 ? number_for(element.fields.front().scalar, *expression, name)
-                                      : evaluate(*expression, *names_, name);
+  [[nodiscard]] PointerPlan pointer_plan(const std::string& name, const ArgSpec& spec,
+                                         const PointerField& pointer) const {
+    PointerPlan plan{pointer.offset, buffers_->plan(scope_, name, spec, pointer.pointee)};
+    const auto& offset = std::get<BufferSpec>(spec.content).offset_bytes;
+    plan.into_buffer = evaluate_count(offset.value_or("0"), *scope_.names, name + ".offset_bytes", 0);
+    if (plan.into_buffer <= plan.buffer.bytes()) return plan;
+    throw BadValue(fmt::format("{}.offset_bytes is past the end of its buffer. Lower it, or raise the count.", name));
   }
 
-  [[nodiscard]] BufferPlan buffer(const std::string& name, const ArgSpec& arg, const Layout& element) const {
-    const auto* spec = std::get_if<BufferSpec>(&arg.content);
-    if (spec == nullptr || !spec->count) {
-      fail(arg, fmt::format(R"({0} is a pointer, so it needs a count. Write {0} = {{ count = 1024, fill = "zero" }}.)",
-                            name));
-    }
-    if (element.holds_pointers) {
-      fail(arg, fmt::format("{} points to {}, which holds pointers that Warpmeter cannot fill. Pass flat arrays.", name,
-                            element.name));
-    }
-    BufferPlan plan{.name = name,
-                    .element = element,
-                    .count = evaluate_count(*spec->count, *names_, name + ".count", 1),
-                    .fill = spec->fill};
-    if (static_cast<double>(plan.count) * static_cast<double>(element.size) > 1e15)
-      throw BadValue(name + " is beyond any GPU. Lower its count.");
-    plan.min = spec->fill == Fill::constant ? bound(spec->value, name + ".fill", element)
-                                            : bound(spec->min, name + ".min", element);
-    plan.max = bound(spec->max, name + ".max", element);
-    if (plan.min && plan.max && *plan.min > *plan.max) throw BadValue(name + ".min is above its max. Swap them.");
-    plan.seed = spec->seed ? evaluate_count(*spec->seed, *names_, name + ".seed", 0) : default_seed(name);
-    return plan;
-  }
-
-  std::string file_;
+  ArgScope scope_;
   std::string kernel_;
-  Args args_;
-  const Names* names_;
+  BufferPlanner* buffers_;
 };
 
 /// Every key that [args] may use for this kernel; by position too, or by name only.
@@ -169,8 +122,9 @@ void add_names(const Code& code, bool positions, std::vector<std::string>& names
 
 }  // namespace
 
-Launch plan_launch(const Experiment& experiment, const VariantSpec& variant, const Code& code, const Scope& scope) {
-  const ArgumentPlanner planner(experiment, variant, scope.names);
+Launch plan_launch(const Experiment& experiment, const VariantSpec& variant, const Code& code, const Scope& scope,
+                   BufferPlanner& buffers) {
+  const ArgumentPlanner planner(experiment, variant, scope.names, buffers);
   Launch launch{.shape = scope.shape};
   for (std::size_t i = 0; i < code.parameters.size(); ++i)
     launch.arguments.push_back(planner.argument(code.parameters[i], i));
@@ -184,6 +138,11 @@ void check_args_are_named(const Experiment& experiment, const Args& args, std::s
   for (const Code* code : kernels) {
     add_names(*code, false, names);
     add_names(*code, true, positions);
+  }
+  for (const ArgSpec* entry : buffer_entries(experiment)) {
+    const auto& buffer = std::get<BufferSpec>(entry->content);
+    if (buffer.fill == Fill::copy) positions.push_back(buffer.from);
+    if (!buffer.buffer.empty()) positions.push_back(buffer.buffer);
   }
   for (const auto& [name, spec] : args) {
     if (std::ranges::find(names, name) != names.end() || std::ranges::find(positions, name) != positions.end())

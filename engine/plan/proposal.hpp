@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct Proposal {
 bool has_kernel(const Result& compiled);
 
 /// Guesses a launch and arguments for every kernel. Throws InputError if none of them can be launched.
-Proposal propose(const Result& compiled);
+/// `program_notes` say why running its main() gave nothing better.
+Proposal propose(const Result& compiled, std::span<const std::string> program_notes = {});
 
 /// For each kernel template of which `compiled` has no instance, a request for its arguments.
 std::vector<std::string> template_notes(const Bundle& bundle, const std::vector<Variant>& compiled);

@@ -20,13 +20,15 @@ class ShapeBuilder {
         options_(&options),
         own_(&variant.overrides.params) {
     scope_.names["sm_count"] = sm_count;
+    if (setup_.launch.fixed) fixed_ = experiment.setup.launch.fixed ? setup_.launch : variant.overrides.launch;
   }
 
   Scope build() {
     evaluate_params();
     Shape& shape = scope_.shape;
-    shape.block = extent("block", options_->block, setup_.launch.block);
-    shape.grid = extent("grid", options_->grid, setup_.launch.grid);
+
+    shape.block = extent("block", fixed_.block ? std::nullopt : options_->block, setup_.launch.block);
+    shape.grid = extent("grid", fixed_.grid ? std::nullopt : options_->grid, setup_.launch.grid);
     scope_.names.emplace("thread_count", volume(shape.grid) * volume(shape.block));
     shape.shared_bytes = evaluate_count(setup_.launch.shared_bytes.value_or("0"), scope_.names, "shared_bytes", 0);
     if (setup_.work) shape.work_items = static_cast<double>(evaluate(setup_.work->items, scope_.names, "work.items"));
@@ -82,6 +84,7 @@ class ShapeBuilder {
   Setup setup_;
   const RunOptions* options_;
   const std::vector<Param>* own_;
+  LaunchSpec fixed_;  ///< The sizes that no choice for the whole run may change.
   Names bound_;
   Scope scope_;
 };
@@ -105,8 +108,9 @@ Scope evaluate_shape(const Experiment& experiment, const VariantSpec& variant, c
 
 void check_shapes(const Experiment& experiment, const RunOptions& options) {
   const std::vector<Axis> axes = axes_of(experiment, options);
-  const std::vector<VariantSpec> variants =
-      experiment.variants.empty() ? std::vector<VariantSpec>(1) : experiment.variants;
+  std::vector<VariantSpec> variants(experiment.variants.empty() ? 1 : 0);
+  for (const VariantSpec& variant : experiment.variants)
+    std::ranges::move(launches_of(variant), std::back_inserter(variants));
   for (std::size_t point = 0; point < point_count(axes); ++point) {
     const RunOptions fixed = options_at(options, axes, point);
     for (const VariantSpec& variant : variants) {

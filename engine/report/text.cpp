@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "explain/printouts.hpp"
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
 #include "model/text.hpp"
@@ -64,6 +65,15 @@ std::string notes_text(const Result& result) {
     notes.add(fmt::format("This GPU has no metric {}. ncu --query-metrics lists the names; add a suffix such as .sum.",
                           in_quotes(name)));
   return notes.text();
+}
+
+std::string printed_text(const Result& result) {
+  std::string text;
+  for (const auto& [heading, printed] : explain::printouts_of(result)) {
+    text += fmt::format("\n{}:\n  {}\n", printable(heading),
+                        replaced(printable(printed.substr(0, printed.size() - 1), true), "\n", "\n  "));
+  }
+  return text;
 }
 
 std::string comparison_text(const Result& result, const explain::Comparison& comparison, double tolerance) {
@@ -128,7 +138,7 @@ std::string result_text(const Result& result, const explain::Choices& choices, b
   std::string text = printable(result.title) + "\n";
   if (recorded) text += printable(explain::recorded_text(result)) + "\n";
   for (const std::string& group : groups_of(result)) text += group_text(result, group, choices);
-  return text + notes_text(result);
+  return text + printed_text(result) + notes_text(result);
 }
 
 std::string code_text(const Result& result, Listing listing) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "measure/counter_sum.hpp"
 #include "measure/gpu.hpp"
 #include "model/metrics.hpp"
 #include "worker/phases.hpp"
@@ -25,8 +26,11 @@ class CounterPhase final : public Phase {
   void measure(const Batch& batch) override {
     for (measure::Job& job : batch.jobs) {
       job.rehearse();
+      std::vector<Counters> each;
+      for (std::size_t i = 0; i < job.length(); ++i)
+        each.push_back(profiler_->count(job, i, batch.detailed ? *detailed_ : *brief_));
       bench_.link->send(protocol::Counted{{job.variant(), batch.point},
-                                          profiler_->count(job, batch.detailed ? *detailed_ : *brief_)});
+                                          measure::sum_counters(each, bench_.preparation->longest_of(job.variant()))});
     }
   }
 

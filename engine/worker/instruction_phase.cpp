@@ -15,11 +15,11 @@ class InstructionPhase final : public Phase {
     for (measure::Job& job : batch.jobs) {
       const protocol::Cell cell{job.variant(), batch.point};
       bench_.listings->send(cell.variant);
-      const Code& code = *bench_.result->variants[cell.variant].code;
+      const Code& code = bench_.preparation->code_of(cell.variant);
       if (const auto reason = obstacle(cell, code)) {
         bench_.link->send(protocol::NotCounted{cell, *reason});
       } else {
-        bench_.link->send(protocol::Tallied{cell, tally(code, counter_.count(job), batch.detailed)});
+        bench_.link->send(protocol::Tallied{cell, tally(cell.variant, counter_.count(job), batch.detailed)});
       }
     }
   }
@@ -32,16 +32,34 @@ class InstructionPhase final : public Phase {
            "work.";
   }
 
-  static Executed tally(const Code& code, const std::map<measure::CodeAddress, Executions>& counts, bool detailed) {
-    std::vector<Executions> each;
-    each.reserve(code.instructions.size());
-    for (const Instruction& instruction : code.instructions) {
-      const auto found = counts.find(measure::address_of(code, instruction));
-      each.push_back(found == counts.end() ? Executions{} : found->second);
+  using Counts = std::map<measure::CodeAddress, measure::SassCounts>;
+
+  /// The totals cover all the variant's kernels, and a routine that they share once. The details are the longest's.
+  [[nodiscard]] Executed tally(std::size_t variant, const Counts& counts, bool detailed) const {
+    Counts left = counts;
+    std::vector<Instruction> instructions;
+    std::vector<Executions> executions;
+    for (const Code& code : bench_.preparation->codes[variant]) {
+      for (const Instruction& instruction : code.instructions) {
+        const auto counted = left.extract(measure::address_of(code, instruction));
+        if (!counted) continue;
+        instructions.push_back(instruction);
+        executions.push_back(counted.mapped().executions);
+      }
     }
-    Executed executed = isa::tally(code.instructions, each);
-    if (detailed) executed.instructions = std::move(each);
+    Executed executed = isa::tally(instructions, executions);
+    if (detailed) add_details(bench_.preparation->code_of(variant), counts, executed);
     return executed;
+  }
+
+  static void add_details(const Code& code, const Counts& counts, Executed& executed) {
+    executed.instructions.resize(code.instructions.size());
+    for (std::uint32_t i = 0; i < code.instructions.size(); ++i) {
+      const auto found = counts.find(measure::address_of(code, code.instructions[i]));
+      if (found == counts.end()) continue;
+      executed.instructions[i] = found->second.executions;
+      if (found->second.ideal > 0) executed.accesses.push_back({i, found->second.actual, found->second.ideal});
+    }
   }
 
   Workbench bench_;

@@ -29,13 +29,15 @@ class Measurement final : public measure::Supervisor {
  public:
   Measurement(measure::Gpu& gpu, Preparation& preparation, Listings& listings, const Link& link,
               const protocol::Resume& resume)
-      : bench_{&gpu, &link, &preparation.result, &listings, &too_long_},
+      : bench_{&gpu, &link, &preparation.result, &preparation, &listings, &too_long_},
         preparation_(&preparation),
         step_(resume.step),
         dropped_(resume.dropped),
         too_long_(resume.too_long),
         groups_(groups_of(preparation.result)),
-        points_(point_count(preparation.result.axes)) {}
+        points_(point_count(preparation.result.axes)) {
+    preparation.longest = resume.longest;
+  }
 
   void run() {
     while (step_ < steps()) {
@@ -109,17 +111,18 @@ class Measurement final : public measure::Supervisor {
   std::vector<measure::Job> jobs_for(const std::vector<std::size_t>& variants) {
     measure::Gpu& gpu = *bench_.gpu;
     std::vector<const Launch*> launches;
-    launches.reserve(variants.size());
-    for (const std::size_t variant : variants) launches.push_back(&*preparation_->launches[variant][point()]);
+    for (const std::size_t variant : variants) {
+      for (const Launch& launch : *preparation_->launches[variant][point()]) launches.push_back(&launch);
+    }
     gpu.pool().keep_for(launches);
-    const measure::Bench bench{&gpu.device(), &gpu.helpers(), &gpu.pool(), this, bench_.result->options.cache};
     std::vector<measure::Job> jobs;
-    for (std::size_t i = 0; i < variants.size(); ++i) {
-      const std::size_t variant = variants[i];
+    for (const std::size_t variant : variants) {
+      const Cache cache = bench_.result->variants[variant].cache.value_or(bench_.result->options.cache);
       const std::string& cubin = preparation_->modules[variant]->translation().cubin;
       measure::Kernel& kernel =
-          kernels_.try_emplace(variant, variant, cubin, *bench_.result->variants[variant].code).first->second;
-      jobs.emplace_back(bench, kernel, *launches[i]);
+          kernels_.try_emplace(variant, variant, cubin, preparation_->codes[variant]).first->second;
+      jobs.emplace_back(measure::Bench{&gpu.device(), &gpu.helpers(), &gpu.pool(), this, cache}, kernel,
+                        *preparation_->launches[variant][point()]);
     }
     return jobs;
   }
@@ -133,7 +136,7 @@ class Measurement final : public measure::Supervisor {
       bench_.link->send(protocol::NotCounted{cell, fmt::format("It failed while being counted. {}", failure.what())});
     }
     if (failure.harm() == Harm::fatal)
-      bench_.link->leave(protocol::Restart{{step_, dropped_, too_long_, bench_.result->method}});
+      bench_.link->leave(protocol::Restart{{step_, dropped_, too_long_, bench_.result->method, preparation_->longest}});
     // A stray write may have reached any buffer.
     if (failure.harm() == Harm::failed) bench_.gpu->pool().limit_to(0);
   }

@@ -34,6 +34,7 @@ struct Workbench {
   measure::Gpu* gpu;
   const Link* link;
   Result* result;
+  Preparation* preparation;
   Listings* listings;
   std::set<protocol::Cell>* too_long;
 };

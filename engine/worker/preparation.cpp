@@ -10,6 +10,7 @@
 #include "model/version.hpp"
 #include "plan/arguments.hpp"
 #include "plan/sweep.hpp"
+#include "worker/inputs.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -23,23 +24,47 @@ void check_args(const Experiment& experiment, const std::vector<compile::Built>&
   std::vector<const Code*> kernels;
   for (const compile::Built& built : all) {
     if (!built.code) continue;
+    const std::size_t first = kernels.size();
     kernels.push_back(&*built.code);
-    plan::check_args_are_named(experiment, built.spec.overrides.args, {&kernels.back(), 1});
+    for (std::size_t i = 0; i < built.later.size(); ++i) {
+      kernels.push_back(&built.later[i]);
+      plan::check_args_are_named(experiment, built.spec.then[i].args, {&kernels.back(), 1});
+    }
+    plan::check_args_are_named(experiment, built.spec.overrides.args, std::span(kernels).subspan(first));
   }
-  if (kernels.size() == all.size()) plan::check_args_are_named(experiment, experiment.setup.args, kernels);
+  if (std::ranges::all_of(all, [](const compile::Built& built) { return built.code.has_value(); }))
+    plan::check_args_are_named(experiment, experiment.setup.args, kernels);
 }
 
-std::vector<std::optional<Launch>> plan_points(const Experiment& experiment, const VariantSpec& spec,
-                                               const Result& result, Variant& variant) {
-  std::vector<std::optional<Launch>> launches(point_count(result.axes));
+/// A variant to plan. `codes` is empty where it did not compile.
+struct Planned {
+  const Experiment* experiment;
+  std::vector<VariantSpec> specs;
+  std::span<const Code> codes;
+  plan::ContentFinder finder;
+};
+
+std::optional<Launches> plan_point(const Planned& planned, const RunOptions& options, std::uint32_t sm_count,
+                                   Point& point) {
+  plan::BufferPlanner buffers(planned.finder);
+  Launches launches;
+  for (std::size_t i = 0; i < planned.specs.size(); ++i) {
+    const plan::Scope scope = plan::evaluate_shape(*planned.experiment, planned.specs[i], options, sm_count);
+    if (i == 0) point.shape = scope.shape;
+    if (planned.codes.empty()) return std::nullopt;
+    launches.push_back(plan::plan_launch(*planned.experiment, planned.specs[i], planned.codes[i], scope, buffers));
+  }
+  return launches;
+}
+
+std::vector<std::optional<Launches>> plan_points(const Planned& planned, const Result& result, Variant& variant) {
+  std::vector<std::optional<Launches>> launches(point_count(result.axes));
   variant.points.resize(launches.size());
   for (std::size_t i = 0; i < launches.size(); ++i) {
     Point& point = variant.points[i];
     try {
-      const plan::Scope scope = plan::evaluate_shape(experiment, spec, plan::options_at(result.options, result.axes, i),
-                                                     result.device->sm_count);
-      point.shape = scope.shape;
-      if (variant.code) launches[i] = plan::plan_launch(experiment, spec, *variant.code, scope);
+      launches[i] =
+          plan_point(planned, plan::options_at(result.options, result.axes, i), result.device->sm_count, point);
     } catch (const plan::BadValue& error) {
       if (result.axes.empty()) throw;
       point.error = error.what();
@@ -50,19 +75,29 @@ std::vector<std::optional<Launch>> plan_points(const Experiment& experiment, con
   return launches;
 }
 
-Variant describe(const Experiment& experiment, compile::Built& built, std::uint32_t ordinal) {
+std::vector<std::string> kernels_launched(const VariantSpec& spec) {
+  if (spec.then.empty()) return {};
+  std::vector<std::string> kernels{spec.kernel};
+  for (const LaterLaunch& later : spec.then) kernels.push_back(later.kernel);
+  return kernels;
+}
+
+Variant describe(const Experiment& experiment, const compile::Built& built, std::uint32_t ordinal) {
   const Setup setup = setup_of(experiment, built.spec);
   return {.name = built.spec.name,
           .group = built.spec.group,
           .kernel = built.spec.kernel,
+          .launches = kernels_launched(built.spec),
           .source = bundle_path(setup.source),
           .flags = built.spec.flags,
           .reference = built.spec.reference,
+          .cache = built.spec.cache,
+          .trial = built.spec.trial,
           .ordinal = ordinal,
           .work_unit = setup.work ? setup.work->unit : "",
           .error = built.error,
           .build_log = built.log,
-          .code = std::move(built.code)};
+          .code = built.code};
 }
 
 }  // namespace
@@ -78,7 +113,8 @@ Preparation prepare(Lab& lab, const protocol::Request& request, const std::optio
             .options = request.options,
             .versions = {.warpmeter = std::string(program_version()),
                          .cuda = lab.toolkit().nvrtc ? compile::nvrtc_version(lab.toolkit()) : ""},
-            .device = device};
+            .device = device,
+            .program_output = request.program_output};
   if (device) result.axes = plan::axes_of(experiment, request.options);
 
   std::vector<compile::Built> all =
@@ -89,7 +125,11 @@ Preparation prepare(Lab& lab, const protocol::Request& request, const std::optio
     const std::uint32_t ordinal = ordinals[built.spec.group]++;
     if (is_skipped(built.spec, request.options)) continue;
     Variant variant = describe(experiment, built, ordinal);
-    if (device) preparation.launches.push_back(plan_points(experiment, built.spec, result, variant));
+    std::vector<Code>& codes = preparation.codes.emplace_back(std::move(built.later));
+    if (built.code) codes.insert(codes.begin(), std::move(*built.code));
+    if (device)
+      preparation.launches.push_back(
+          plan_points({&experiment, launches_of(built.spec), codes, content_finder(request)}, result, variant));
     result.variants.push_back(std::move(variant));
     preparation.modules.push_back(built.module);
   }
@@ -113,12 +153,14 @@ void Listings::send(std::size_t variant) {
   while (pending_[variant].wait_for(std::chrono::milliseconds(10)) != std::future_status::ready)
     link_->check_cancelled();
   const auto finished = std::exchange(pending_[variant], {});
-  Code& code = *preparation_->result.variants[variant].code;
-  code.instructions = compile::instructions_of(finished.get().listing, code.symbol);
-  code.sass_missing = finished.get().missing;
-  if (code.instructions.empty() && !code.sass_missing)
-    code.sass_missing = "nvdisasm's listing could not be read. Use the nvdisasm of CUDA 12.9 or 13.";
-  link_->send(protocol::Disassembled{variant, code.instructions, code.sass_missing});
+  for (Code& code : preparation_->codes[variant]) {
+    code.instructions = compile::instructions_of(finished.get().listing, code.symbol);
+    code.sass_missing = finished.get().missing;
+    if (code.instructions.empty() && !code.sass_missing)
+      code.sass_missing = "nvdisasm's listing could not be read. Use the nvdisasm of CUDA 12.9 or 13.";
+  }
+  const Code& described = preparation_->code_of(variant);
+  link_->send(protocol::Disassembled{variant, described.instructions, described.sass_missing});
 }
 
 void Listings::send_all() {

@@ -8,11 +8,20 @@
 
 namespace warpmeter::worker {
 
-/// A request, compiled and planned. All three vectors have one entry for each variant.
+/// A request, compiled and planned. The vectors have one entry for each variant.
 struct Preparation {
   Result result;
   std::vector<compile::ModulePtr> modules;
-  std::vector<std::vector<std::optional<Launch>>> launches;  ///< By variant and point; nothing where it is illegal.
+  std::vector<std::vector<Code>> codes;  ///< By variant and launch; none where it did not compile.
+  std::vector<std::vector<std::optional<Launches>>> launches;  ///< By variant and point; nothing where it is illegal.
+  std::map<std::size_t, std::size_t> longest;  ///< By variant of several launches, once it has been timed.
+
+  [[nodiscard]] std::size_t longest_of(std::size_t variant) const {
+    const auto found = longest.find(variant);
+    return found == longest.end() ? 0 : found->second;
+  }
+  /// The code that describes the variant.
+  [[nodiscard]] const Code& code_of(std::size_t variant) const { return codes[variant][longest_of(variant)]; }
 };
 
 /// Compiles the request's variants for `arch`, and with a device plans their launches. Throws InputError.
@@ -25,7 +34,7 @@ class Listings {
   Listings(Preparation& preparation, const Link& link);
 
   void send_ready();
-  /// Waits until the variant's instructions are in the result.
+  /// Waits until the variant's instructions are in its codes.
   void send(std::size_t variant);
   void send_all();
 

@@ -14,6 +14,7 @@
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "worker/inputs.hpp"
 #include "worker/tasks.hpp"
 
 namespace warpmeter::worker {
@@ -93,6 +94,9 @@ class Server {
       if (request.task == Task::run) run(lab_, request, link);
       if (request.task == Task::inspect) inspect(lab_, request, link);
       if (request.task == Task::doctor) doctor(lab_, request, link);
+      if (request.task == Task::capture) capture_program(lab_, request, link);
+      if (request.task == Task::offer) consider_offer(request, link);
+      if (request.task == Task::upload) accept_upload(request);
       return {};
     } catch (const Cancelled&) {
       return {Outcome::cancelled, "Cancelled."};

@@ -26,7 +26,7 @@ class StallPhase final : public Phase {
       job.rehearse();
       bench_.link->send(
           protocol::Sampled{{job.variant(), batch.point},
-                            by_instruction(*bench_.result->variants[job.variant()].code, sampler_.sample(job))});
+                            by_instruction(bench_.preparation->code_of(job.variant()), sampler_.sample(job))});
     }
   }
 

@@ -22,12 +22,29 @@ class TimingPhase final : public Phase {
     for (std::size_t i = 0; i < timings.size(); ++i) {
       if (batch.jobs[i].rough_seconds() * measure::SassCounter::slowdown > longest_patched_seconds)
         bench_.too_long->insert({batch.jobs[i].variant(), batch.point});
-      bench_.link->send(protocol::Timed{
-          {batch.jobs[i].variant(), batch.point}, std::move(timings[i]), std::move(examination.outputs[i])});
+      describe_by_longest(batch.jobs[i]);
+      bench_.link->send(protocol::Timed{{batch.jobs[i].variant(), batch.point},
+                                        std::move(timings[i]),
+                                        std::move(examination.outputs[i]),
+                                        batch.jobs[i].printed()});
     }
   }
 
  private:
+  /// The first point that is timed decides, since a variant has one listing for all its points.
+  void describe_by_longest(const measure::Job& job) const {
+    Preparation& preparation = *bench_.preparation;
+    const std::size_t variant = job.variant();
+    if (job.length() == 1 || !preparation.longest.emplace(variant, job.longest()).second) return;
+    const Variant& planned = preparation.result.variants[variant];
+    protocol::Described described{variant, planned.launches[job.longest()], preparation.code_of(variant)};
+    for (std::size_t i = 0; i < planned.points.size(); ++i) {
+      const std::optional<Launches>& launches = preparation.launches[variant][i];
+      described.shapes.push_back(launches ? (*launches)[job.longest()].shape : planned.points[i].shape);
+    }
+    bench_.link->send(described);
+  }
+
   std::vector<Timing> time(const Batch& batch) {
     const double budget_seconds = point_count(bench_.result->axes) > most_detailed_points ? 0.02 : 0.3;
     while (true) {

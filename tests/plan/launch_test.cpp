@@ -82,7 +82,8 @@ Launch launch_of(const Code& code, const std::string& args) {
   const Experiment experiment = covering("[args]\n" + args + "\n[[variant]]\nkernel = 'k'");
   const VariantSpec& variant = experiment.variants[0];
   plan::check_args_are_named(experiment, experiment.setup.args, std::array{&code});
-  return plan::plan_launch(experiment, variant, code, plan::evaluate_shape(experiment, variant, {}, 1));
+  plan::BufferPlanner buffers;
+  return plan::plan_launch(experiment, variant, code, plan::evaluate_shape(experiment, variant, {}, 1), buffers);
 }
 
 TEST(Arguments, ValuesBecomeBytesByNameOrPosition) {

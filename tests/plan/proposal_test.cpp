@@ -41,8 +41,9 @@ class Proposing : public Compiling {
   Launch launch(const std::string& name, const RunOptions& options = {}) {
     const auto spec = std::ranges::find(experiment_.variants, name, &VariantSpec::name);
     if (spec == experiment_.variants.end()) throw std::runtime_error(name + " is not in\n" + text());
+    plan::BufferPlanner buffers;
     return plan::plan_launch(experiment_, *spec, code_named(name),
-                             plan::evaluate_shape(experiment_, *spec, options, 132));
+                             plan::evaluate_shape(experiment_, *spec, options, 132), buffers);
   }
 
   BufferPlan buffer(const std::string& name, std::size_t position, const RunOptions& options = {}) {

@@ -1,0 +1,68 @@
+#include "capture/inject/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/core/demangle.hpp>
+
+namespace warpmeter::capture {
+
+const std::string& Recorder::name_of(const char* symbol) {
+  const auto known = names_.find(symbol);
+  if (known != names_.end()) return known->second;
+  const bool mangled = std::string_view(symbol).starts_with("_Z");
+  return names_[symbol] = mangled ? boost::core::demangle(symbol) : symbol;
+}
+
+std::string Recorder::refusal_of(const KernelOrder& order, const LaunchCall& call) const {
+  if (!order.refusal.empty()) return order.refusal;
+  if (snapshots_.builds_graph(call.stream))
+    return "it is recorded into a CUDA graph, whose inputs do not exist yet. Launch it directly once.";
+  if (call.sets_clusters)
+    return "its launch sets a cluster size, which Warpmeter cannot. Give the kernel __cluster_dims__ instead.";
+  if (call.arguments == nullptr && !order.argument_sizes.empty())
+    return "its arguments came as one packed buffer. Launch it with <<<>>>.";
+  return {};
+}
+
+std::optional<CapturedLaunch> Recorder::enter(const char* symbol, const LaunchCall& call) {
+  const std::scoped_lock lock(mutex_);
+  CapturedLaunch launch{name_of(symbol), sequence_++, call.grid, call.block, call.shared_bytes};
+  if (const std::uint64_t count = ++counts_[launch.kernel]; count < 1000 || count % 1000 == 0)
+    ledger_.count(launch.kernel, count);
+  const auto found = orders_.kernels.find(launch.kernel);
+  if (found == orders_.kernels.end()) return std::nullopt;
+  const KernelOrder& order = found->second;
+  launch.refusal = refusal_of(order, call);
+  for (std::size_t i = 0; launch.refusal.empty() && i < order.argument_sizes.size(); ++i) {
+    const auto* bytes = static_cast<const std::uint8_t*>(call.arguments[i]);
+    launch.arguments.emplace_back(bytes, bytes + order.argument_sizes[i]);
+  }
+  const RepeatFilter::Decision decision = filter_.consider(launch);
+  if (decision.loop) ledger_.loop(*decision.loop);
+  if (decision.too_many_shapes && notes_.insert(launch.kernel).second) {
+    ledger_.note(fmt::format("{} was launched in more than {} shapes. Only the first of them were captured.",
+                             launch.kernel, RepeatFilter::most_shapes));
+  }
+  if (!decision.save) return std::nullopt;
+  if (launch.refusal.empty()) snapshots_.before(order, call.function, launch);
+  ledger_.add(launch);
+  return launch.refusal.empty() ? std::optional(std::move(launch)) : std::nullopt;
+}
+
+void Recorder::leave(CapturedLaunch launch) {
+  const std::scoped_lock lock(mutex_);
+  snapshots_.after(launch);
+  ledger_.add(launch);
+}
+
+void Recorder::host_wrote() {
+  const std::scoped_lock lock(mutex_);
+  filter_.host_wrote();
+}
+
+void Recorder::note(const std::string& text) {
+  const std::scoped_lock lock(mutex_);
+  if (notes_.insert(text).second) ledger_.note(text);
+}
+
+}  // namespace warpmeter::capture

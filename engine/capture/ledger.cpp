@@ -1,0 +1,48 @@
+#include "capture/ledger.hpp"
+
+#include "model/json.hpp"
+
+namespace warpmeter {
+
+WARPMETER_JSON_DEFINE(CapturedMemory, name, variable, address, bytes, offset, before, after, only_word)
+WARPMETER_JSON_DEFINE(CapturedLaunch, kernel, sequence, grid, block, shared_bytes, arguments, memory, refusal)
+
+namespace capture {
+
+WARPMETER_JSON_DEFINE(WordOrder, name, argument, offset, pointer, search)
+WARPMETER_JSON_DEFINE(VariableOrder, name, symbol, search)
+WARPMETER_JSON_DEFINE(KernelOrder, argument_sizes, words, variables, refusal)
+WARPMETER_JSON_DEFINE(Orders, cupti, store, ledger, kernels)
+
+std::string encode(const Orders& orders) { return dump(orders); }
+
+Orders decode_orders(const std::string& text) { return Json::parse(text).get<Orders>(); }
+
+void Ledger::add(const CapturedLaunch& launch) { write(dump({{"launch", launch}})); }
+
+void Ledger::count(const std::string& kernel, std::uint64_t launches) {
+  write(dump({{"kernel", kernel}, {"launches", launches}}));
+}
+
+void Ledger::loop(std::uint64_t sequence) { write(dump({{"loop", sequence}})); }
+
+void Ledger::note(const std::string& text) { write(dump({{"note", text}})); }
+
+Capture read_ledger(const std::filesystem::path& path) {
+  Capture capture;
+  std::map<std::uint64_t, CapturedLaunch> launches;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    // The program may have been killed in the middle of its last line.
+    const Json entry = Json::parse(line, nullptr, false);
+    if (entry.contains("launch")) launches[entry["launch"].at("sequence")] = entry["launch"].get<CapturedLaunch>();
+    if (entry.contains("kernel")) capture.counts[entry["kernel"]] = entry.at("launches");
+    if (entry.contains("loop")) capture.loops.insert(entry["loop"].get<std::uint64_t>());
+    if (entry.contains("note")) capture.notes.insert(entry["note"].get<std::string>());
+  }
+  for (auto& [sequence, launch] : launches) capture.launches.push_back(std::move(launch));
+  return capture;
+}
+
+}  // namespace capture
+}  // namespace warpmeter

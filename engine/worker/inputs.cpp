@@ -1,0 +1,40 @@
+#include "worker/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/algorithm/hex.hpp>
+
+#include "model/text.hpp"
+#include "os/content_store.hpp"
+
+namespace warpmeter::worker {
+
+void consider_offer(const protocol::Request& request, const Link& link) {
+  const os::ContentStore store;
+  protocol::Wanted wanted;
+  for (const auto& [path, digest] : request.inputs) {
+    if (!store.find(digest)) wanted.digests.push_back(digest);
+  }
+  if (!wanted.digests.empty()) store.trim();
+  link.send(wanted);
+}
+
+void accept_upload(const protocol::Request& request) {
+  const protocol::Upload& upload = request.upload.value();
+  os::ContentStore().receive(upload.digest, upload.offset, boost::algorithm::unhex(upload.hex), upload.last);
+}
+
+plan::ContentFinder content_finder(const protocol::Request& request) {
+  return [&request](const BufferSpec& spec) -> plan::StoredContents {
+    const auto sent = request.inputs.find(spec.from);
+    const bool captured = spec.fill == Fill::captured;
+    const auto path = os::ContentStore().find(captured || sent == request.inputs.end() ? spec.from : sent->second);
+    if (path) return {path->string(), std::filesystem::file_size(*path)};
+    if (!captured) throw InputError(fmt::format("the input file {} did not arrive. Run again.", in_quotes(spec.from)));
+    throw InputError(
+        "these captured contents are not on the GPU's machine. Capture the program's launches again (warpmeter-cli "
+        "run FILE.cu, or Run > Capture in the window), or choose another fill.");
+  };
+}
+
+}  // namespace warpmeter::worker
