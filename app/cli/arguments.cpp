@@ -76,7 +76,7 @@ void add_source_flags(CLI::App& command, Settings& settings) {
 
 void add_capturing(CLI::App& command, Settings& settings, const std::string& help) {
   add_source_flags(command, settings);
-  command.add_flag("--capture,!--no-capture", settings.capture, help);
+  command.add_flag_function("--capture,!--no-capture", [&settings](std::int64_t count) { settings.capture = count > 0; }, help);
   command.add_option("--arg", settings.program_arguments, "Pass an argument to the .cu's main()")
       ->type_name("TEXT")
       ->allow_extra_args(false);
