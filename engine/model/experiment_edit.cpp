@@ -35,8 +35,10 @@ TomlPath arg_path(const TomlPatch& patch, const TomlPath& table, const std::stri
 void change_buffer(TomlPatch& patch, const TomlPath& path, const BufferSpec& from, const BufferSpec& to) {
   const auto before = toml_values::buffer_members(from);
   const auto after = toml_values::buffer_members(to);
-  // Without `count` and `fill` the table would be read as a struct, or vanish.
-  if (!to.count && !patch.has(path / "fill")) patch.set(path / "fill", toml_string(name_of(Fill::zero)));
+  // Without `count`, `fill` and `buffer` the table would be read as a struct, or vanish.
+  if (!to.count && to.buffer.empty() && !patch.has(path / "fill")) {
+    patch.set(path / "fill", toml_string(name_of(Fill::zero)));
+  }
   for (std::size_t i = 0; i < after.size(); ++i) {
     const auto& [key, value] = after[i];
     if (value == before[i].second) continue;

@@ -49,6 +49,7 @@ void ExperimentEdit::duplicate_variant(std::size_t index) {
   patch.duplicate_item(index);
   write_name(patch, copy, unused_name(original.name + " copy", experiment_.variants), original.kernel);
   patch.erase(copy / "reference");
+  patch.erase(copy / "tests");
   commit(patch);
 }
 
@@ -66,11 +67,30 @@ void ExperimentEdit::remove_variant(std::size_t index) {
   commit(patch);
 }
 
+void ExperimentEdit::set_cache(std::size_t index, Cache cache) {
+  put_text(path_of(index) / "cache", std::string(name_of(cache)));
+}
+
+void ExperimentEdit::set_trial(std::size_t index, const Trial& trial) {
+  const std::string against = trial.against.empty() ? "" : ", against = " + toml_string(trial.against);
+  put(path_of(index) / "tests",
+      fmt::format("{{ finding = {}, of = {}{} }}", toml_string(trial.finding), toml_string(trial.of), against));
+}
+
+void ExperimentEdit::fix_launch(std::size_t index) { put(path_of(index) / "launch" / "fixed", "true"); }
+
 void ExperimentEdit::rename_variant(std::size_t index, const std::string& name) {
   if (trimmed(name).empty()) throw InputError("A variant needs a name, which labels it in the charts. Type one.");
   const TomlPath path = path_of(index);
   TomlPatch patch = begin();
-  write_name(patch, path, name, experiment_.variants[index].kernel);
+  const VariantSpec& renamed = experiment_.variants[index];
+  write_name(patch, path, name, renamed.kernel);
+  for (std::size_t i = 0; i < experiment_.variants.size(); ++i) {
+    const VariantSpec& other = experiment_.variants[i];
+    if (!other.trial || other.group != renamed.group) continue;
+    if (other.trial->of == renamed.name) patch.set(path_of(i) / "tests" / "of", toml_string(name));
+    if (other.trial->against == renamed.name) patch.set(path_of(i) / "tests" / "against", toml_string(name));
+  }
   commit(patch);
 }
 
