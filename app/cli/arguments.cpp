@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/repair.hpp"
 #include "model/text.hpp"
 #include "model/version.hpp"
 #include "os/errors.hpp"
@@ -117,6 +118,10 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   CLI::App& starting = add("init", "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu", init);
   starting.add_option("FILE", settings.target, "A .cu file")->required();
   add_capturing(starting, settings, "Run its main() once, and write down its launches; off by default");
+
+  CLI::App& repairing = add("repair", "Undo the damage in source copied from a web page; FILE stays as it is", repair);
+  repairing.add_option("FILE", settings.target, "A .cu file or a header")->required();
+  repairing.add_option("--output", settings.repaired, "A new file; standard output by default")->type_name("OUT");
 
   CLI::App& showing = add("show", "Print a saved result, or a built-in's recording", show);
   showing.add_option("RESULT", settings.target, "A result file, or a built-in experiment's name")->required();

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "model/source_repair.hpp"
+#include "model/text.hpp"
 #include "os/descriptor.hpp"
 #include "os/errors.hpp"
+#include "os/extension.hpp"
 #include "os/files.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
@@ -22,7 +25,19 @@ std::vector<std::string> paths_of(const Outputs& outputs) {
   return paths;
 }
 
-void write(const std::string& path, const std::string& content) {
+void note_damage(const Result& result) {
+  if (std::ranges::all_of(result.variants, [](const Variant& variant) { return variant.code.has_value(); })) return;
+  for (const TextFile& source : result.experiment.sources) {
+    const std::string note = damage_note(source);
+    for (const std::string_view line : split(note, '\n')) {
+      if (!line.empty()) fmt::print(stderr, "{}\n", report::printable(std::string(line)));
+    }
+  }
+}
+
+}  // namespace
+
+void write_output(const std::string& path, const std::string& content) {
   if (path != "-") {
     os::write_file(path, content);
     return;
@@ -31,14 +46,12 @@ void write(const std::string& path, const std::string& content) {
   throw InputError(fmt::format("Cannot write to standard output: {}. Send it somewhere with room.", os::last_error()));
 }
 
-}  // namespace
-
 void check_outputs(const Outputs& outputs) {
   const std::vector<std::string> paths = paths_of(outputs);
   for (const std::string& path : paths) {
     if (std::ranges::count(paths, path) > 1)
       throw InputError(fmt::format("Two outputs go to {}. Give each its own file.", path));
-    const auto extension = std::filesystem::path(path).extension();
+    const std::string extension = os::extension_of(path);
     if (extension == ".cu" || extension == ".cuh" || extension == ".toml") {
       throw InputError(fmt::format(
           "{} is named like an experiment's file, which an output would destroy. Choose another name.", path));
@@ -48,9 +61,10 @@ void check_outputs(const Outputs& outputs) {
 }
 
 void deliver(const Result& result, const explain::Choices& choices, const Outputs& outputs, const std::string& text) {
-  if (outputs.json) write(*outputs.json, report::result_json(result, choices));
-  if (outputs.csv) write(*outputs.csv, as_csv(report::full_table(result, choices)));
-  if (std::ranges::count(paths_of(outputs), "-") == 0) write("-", text);
+  if (outputs.json) write_output(*outputs.json, report::result_json(result, choices));
+  if (outputs.csv) write_output(*outputs.csv, as_csv(report::full_table(result, choices)));
+  if (std::ranges::count(paths_of(outputs), "-") == 0) write_output("-", text);
+  note_damage(result);
 }
 
 }  // namespace warpmeter::cli

@@ -41,6 +41,7 @@ struct Settings {
   std::optional<std::string> baseline;
   double tolerance_percent = 100 * stats::default_tolerance;
   Outputs outputs;
+  std::string repaired = "-";              ///< Where repair writes.
   std::vector<std::string> later_results;  ///< To compare with `target`.
   std::optional<double> fail_slower_percent;
 };
