@@ -8,6 +8,7 @@
 #include "model/text.hpp"
 #include "os/embedded_file.hpp"
 #include "os/errors.hpp"
+#include "os/extension.hpp"
 
 namespace warpmeter {
 std::span<const os::EmbeddedFile> library_files();
@@ -72,7 +73,7 @@ void check_exists(const std::string& target) {
 Bundle open_target(const std::string& target) {
   if (const Entry* entry = find(target)) return entry->bundle;
   check_exists(target);
-  const fs::path extension = fs::path(target).extension();
+  const std::string extension = os::extension_of(target);
   if (extension == ".json")
     throw InputError(fmt::format("{0} is a result, not an experiment. See it with: warpmeter-cli show {0}", target));
   if (extension != ".toml" && extension != ".cu" && extension != ".cuh") {
@@ -85,7 +86,7 @@ Bundle open_target(const std::string& target) {
 Result open_result(const std::string& target) {
   if (auto recorded = recording(target)) return std::move(*recorded);
   check_exists(target);
-  const fs::path extension = fs::path(target).extension();
+  const std::string extension = os::extension_of(target);
   if (extension == ".toml" || extension == ".cu") {
     throw InputError(fmt::format("{0} is an experiment, not a result. Measure it with: warpmeter-cli run {0}", target));
   }

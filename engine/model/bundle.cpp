@@ -10,6 +10,7 @@
 #include "model/text.hpp"
 #include "model/text_file.hpp"
 #include "os/errors.hpp"
+#include "os/extension.hpp"
 
 namespace warpmeter {
 namespace {
@@ -100,7 +101,7 @@ Bundle gather_bundle(TextFile toml, const FileSource& files) {
 Bundle load_bundle(const fs::path& path) {
   const std::string name = path.filename().string();
   const std::string text = read_text_file(path);
-  if (path.extension() == ".toml") return gather_bundle({name, text}, files_in(path.parent_path()));
+  if (os::extension_of(path) == ".toml") return gather_bundle({name, text}, files_in(path.parent_path()));
 
   return gather_bundle({path.stem().string() + ".toml", lone_source_toml(name, name)}, files_in(path.parent_path()));
 }

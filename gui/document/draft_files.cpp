@@ -4,6 +4,7 @@
 #include <span>
 
 #include "model/text_file.hpp"
+#include "os/extension.hpp"
 
 namespace warpmeter::gui {
 
@@ -21,7 +22,7 @@ DraftFiles DraftFiles::copy_of(const Bundle& bundle) {
 }
 
 DraftFiles DraftFiles::read(const std::filesystem::path& path) {
-  const bool is_toml = path.extension() == ".toml";
+  const bool is_toml = os::extension_of(path) == ".toml";
   const TextFile toml = is_toml ? TextFile{path.filename().string(), read_text_file(path)} : load_bundle(path).toml;
   return {location_of(path), {{toml.path, toml.text, toml.text, is_toml ? Backing::file : Backing::none}}};
 }

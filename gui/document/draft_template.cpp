@@ -1,5 +1,7 @@
 #include "document/draft_template.hpp"
 
+#include "model/lone_source.hpp"
+
 namespace warpmeter::gui {
 namespace {
 
@@ -52,5 +54,10 @@ __global__ void multiply(float* in, float* out, int n) {
 }  // namespace
 
 Bundle new_experiment() { return {{"untitled.toml", toml}, {{"kernels.cu", source}}}; }
+
+TextFile bare_toml(const std::string& source_path) {
+  return {std::filesystem::path(source_path).replace_extension(".toml").string(),
+          lone_source_toml(source_path, source_path)};
+}
 
 }  // namespace warpmeter::gui

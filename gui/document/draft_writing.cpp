@@ -7,6 +7,7 @@
 #include "document/draft_files.hpp"
 #include "model/text.hpp"
 #include "model/text_file.hpp"
+#include "os/extension.hpp"
 #include "os/files.hpp"
 
 namespace warpmeter::gui {
@@ -67,8 +68,8 @@ void write_draft(DraftFiles& draft, const fs::path& location, Overwrite overwrit
   const fs::path folder = location.parent_path();
   DraftFile& toml = draft.files.at(0);
   // A lone .cu gets a .toml only once there is something to say in it.
-  const bool with_toml = location.extension() == ".toml" || toml.modified();
-  const fs::path toml_path = location.extension() == ".toml" ? location : folder / toml.path;
+  const bool with_toml = os::extension_of(location) == ".toml" || toml.modified();
+  const fs::path toml_path = os::extension_of(location) == ".toml" ? location : folder / toml.path;
 
   // The .toml goes last, so that it never names a source that is not there yet.
   std::vector<Write> writes;

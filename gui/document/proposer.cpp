@@ -2,23 +2,66 @@
 
 #include <QSignalBlocker>
 
+#include "document/draft_template.hpp"
+#include "model/text.hpp"
 #include "plan/proposal.hpp"
 
 namespace warpmeter::gui {
 
 Proposer::Proposer(Session& session) : QObject(&session), session_(&session) {
+  // Longer than Live's pause, whose run makes this compile needless.
+  constexpr int pause_ms = 900;
+  pause_.setSingleShot(true);
+  pause_.setInterval(pause_ms);
   connect(&session, &Session::built, this, &Proposer::consider);
+  connect(&session, &Session::refused, this, &Proposer::explain_refusal, Qt::QueuedConnection);
+  connect(&session.draft(), &Draft::edited, &pause_, qOverload<>(&QTimer::start));
+  connect(&session.draft(), &Draft::opened, this, [this] {
+    pause_.stop();
+    asked_ = false;
+  });
+  connect(&pause_, &QTimer::timeout, this, &Proposer::compile_again);
+}
+
+bool Proposer::is_lone_source() const {
+  const Draft& draft = session_->draft();
+  if (!draft.is_open() || draft.problem()) return false;
+  return draft.toml().text == bare_toml(experiment_of(draft.files().texts()).setup.source).text;
 }
 
 bool Proposer::is_wanted_for(const Result& result) const {
-  const Draft& draft = session_->draft();
-  if (draft.location().empty() || draft.location().extension() == ".toml" || draft.problem()) return false;
-  if (draft.files().files.front().modified() || result.device || !plan::has_kernel(result)) return false;
-  return draft.toml() == result.experiment.toml && experiment_of(result.experiment).variants.empty();
+  return is_lone_source() && !result.device && session_->draft().toml().text == result.experiment.toml.text;
+}
+
+void Proposer::compile_again() {
+  if (!is_lone_source()) return;
+  if (session_->busy()) {
+    pause_.start();
+  } else if (!session_->state().result || session_->stale()) {
+    session_->compile();
+  }
+}
+
+void Proposer::explain_refusal(const QString& message) {
+  if (!is_lone_source() || message.toStdString() != session_->problem()) return;
+  const std::vector<std::string> notes = plan::template_notes(session_->draft().files().texts(), {});
+  const bool has_kernel = session_->state().result && !session_->stale() && plan::has_kernel(*session_->state().result);
+  if (has_kernel) return;
+  if (!notes.empty()) emit session_->refused(message + '\n' + QString::fromStdString(joined(notes, "\n")));
+  ask_for_editing();
+}
+
+/// Only once, so that a user who has gone on to the build log is left there.
+void Proposer::ask_for_editing() {
+  if (!std::exchange(asked_, true)) emit stuck();
 }
 
 void Proposer::consider(const ResultPtr& result) {
   if (!is_wanted_for(*result)) return;
+  if (!plan::has_kernel(*result)) {
+    ask_for_editing();
+    return;
+  }
   guessing_.abandon();
   guessing_.post([this, result](const std::stop_token&, const Background::Deliver& deliver) {
     try {
@@ -37,7 +80,8 @@ void Proposer::consider(const ResultPtr& result) {
 void Proposer::adopt(const std::string& toml) {
   Draft& draft = session_->draft();
   const RunOptions& options = session_->options();
-  if (!draft.modified() && with_launch_of({}, options) == options) {
+  const bool has_toml_file = draft.files().files.front().backing != Backing::none;
+  if (!has_toml_file && !draft.modified() && with_launch_of({}, options) == options) {
     // Opened afresh, it counts as no edit, so closing asks nothing and nothing is saved.
     DraftFiles files = draft.files();
     files.files.front().text = files.files.front().base = toml;

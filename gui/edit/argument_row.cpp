@@ -1,34 +1,48 @@
 #include "edit/argument_row.hpp"
 
 #include <QBoxLayout>
-#include <QComboBox>
-#include <QWheelEvent>
+#include <QFileDialog>
+#include <array>
 
+#include "edit/argument_kind.hpp"
 #include "edit/field.hpp"
 #include "edit/glyph_button.hpp"
+#include "edit/notice.hpp"
 #include "model/text.hpp"
 #include "plan/extent.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 namespace {
 
-/// The list of kinds starts with a plain value, and goes on in the order of Fill.
-constexpr int value_kind = 0;
-int kind_of(Fill fill) { return 1 + static_cast<int>(fill); }
-
-/// The wheel scrolls the form, and must not change each argument that it passes over.
-class KindBox : public QComboBox {
- protected:
-  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+struct FillNumber {
+  const char* key;
+  const char* meaning;
+  std::optional<Expression> BufferSpec::* member;
+  bool (*taken_by)(Fill);
 };
 
 bool has_range(Fill fill) { return fill == Fill::ramp || fill == Fill::uniform; }
+bool is_normal(Fill fill) { return fill == Fill::normal; }
+bool is_indices(Fill fill) { return fill == Fill::indices; }
+bool is_random(Fill fill) { return fill == Fill::uniform || is_normal(fill) || is_indices(fill); }
 
-BufferSpec with_fill(BufferSpec buffer, Fill fill) {
-  buffer.fill = fill;
-  if (buffer.value.empty()) buffer.value = "1";
-  if (!has_range(fill)) buffer.min = buffer.max = std::nullopt;
-  return buffer;
+constexpr auto fill_numbers = std::to_array<FillNumber>({
+    {"min", "Lowest element", &BufferSpec::min, has_range},
+    {"max", "Highest element", &BufferSpec::max, has_range},
+    {"mean", "Mean", &BufferSpec::mean, is_normal},
+    {"stddev", "Standard deviation", &BufferSpec::stddev, is_normal},
+    {"below", "Every index is below this", &BufferSpec::below, is_indices},
+    {"seed", "Seed of the random numbers", &BufferSpec::seed, is_random},
+});
+
+/// What the row has no field for.
+QString note_on(const BufferSpec& buffer) {
+  QStringList parts;
+  if (buffer.fill == Fill::captured) parts << QObject::tr("captured from the program");
+  if (!buffer.buffer.empty()) parts << QObject::tr("the buffer “%1”").arg(qs(buffer.buffer));
+  if (buffer.offset_bytes) parts << QObject::tr("from byte %1").arg(qs(*buffer.offset_bytes));
+  return parts.join(", ");
 }
 
 }  // namespace
@@ -39,62 +53,87 @@ ArgumentRow::ArgumentRow(FormModel& model, const QString& number)
                       std::bind_front(&ArgumentRow::write_name, this))),
       kind_(named(new KindBox, "arg_kind_" + number, {})),
       amount_(new Field(model, "arg_amount_" + number, {}, std::bind_front(&ArgumentRow::write_amount, this))),
-      min_(new Field(model, "arg_min_" + number, tr("Lowest element"),
-                     std::bind_front(&ArgumentRow::write_member, this, &BufferSpec::min))),
-      max_(new Field(model, "arg_max_" + number, tr("Highest element"),
-                     std::bind_front(&ArgumentRow::write_member, this, &BufferSpec::max))),
       constant_(new Field(model, "arg_constant_" + number, tr("Value of every element"),
-                          std::bind_front(&ArgumentRow::write_constant, this))),
-      remove_(new GlyphButton(Glyph::cross, "arg_remove_" + number, tr("Remove this argument"))) {
-  name_->commit_only_when_finished();
-  kind_->addItems({tr("Value"), tr("Zeros"), tr("Ramp"), tr("Uniform"), tr("Constant")});
-  kind_->setToolTip(tr("A value, or a buffer and what fills it"));
+                          std::bind_front(&ArgumentRow::write_text, this, &BufferSpec::value))),
+      copied_(new Field(model, "arg_copied_" + number, tr("Buffer to copy"),
+                        std::bind_front(&ArgumentRow::write_text, this, &BufferSpec::from))),
+      file_(new Field(model, "arg_file_" + number, tr("Raw binary file, from the folder of the .toml"),
+                      std::bind_front(&ArgumentRow::write_text, this, &BufferSpec::from))),
+      browse_(new GlyphButton(Glyph::search, "arg_browse_" + number, tr("Browse…"))),
+      remove_(new GlyphButton(Glyph::cross, "arg_remove_" + number, tr("Remove this argument"))),
+      note_(new Notice(Notice::Tone::hint, "arg_note_" + number)) {
+  for (const FillNumber& each : fill_numbers) {
+    numbers_.push_back(new Field(model, QString("arg_%1_%2").arg(each.key, number), tr(each.meaning),
+                                 std::bind_front(&ArgumentRow::write_member, this, each.member)));
+  }
+  for (Field* field : {name_, copied_, file_}) field->commit_only_when_finished();
+  copied_->offer([this] { return other_buffers(); });
   lay_out();
   connect(kind_, &QComboBox::activated, this, &ArgumentRow::choose_kind);
+  connect(browse_, &QToolButton::clicked, this, &ArgumentRow::browse);
   connect(remove_, &QToolButton::clicked, this, &ArgumentRow::remove);
 }
 
 void ArgumentRow::lay_out() {
   const int digit = fontMetrics().horizontalAdvance('0');
   name_->setFixedWidth(8 * digit);
-  for (Field* field : {amount_, min_, max_, constant_}) {
+  std::vector<Field*> fields{amount_, constant_, copied_, file_};
+  fields.insert(fields.end(), numbers_.begin(), numbers_.end());
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  auto* row = new QHBoxLayout;
+  column->addLayout(row);
+  column->addWidget(note_);
+  note_->setIndent(name_->width() + 6);
+  row->setSpacing(4);
+  row->addWidget(name_);
+  row->addWidget(kind_);
+  for (Field* field : fields) {
     field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     field->setMinimumWidth(4 * digit);
+    row->addWidget(field, field == amount_ || field == file_ || field == copied_ ? 2 : 1);
   }
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
-  row->setSpacing(4);
-  for (QWidget* each : std::initializer_list<QWidget*>{name_, kind_, amount_, min_, max_, constant_, remove_}) {
-    row->addWidget(each, each->sizePolicy().horizontalPolicy() == QSizePolicy::Ignored ? 1 : 0);
-  }
+  row->addWidget(browse_);
+  row->addWidget(remove_);
 }
 
 void ArgumentRow::show_entry(const std::string& name) {
   entry_ = name;
   const bool own = model_->own_setup().args.contains(name);
   spec_ = (own ? model_->own_setup() : model_->experiment().setup).args.at(name);
-  const auto show = [own](Field* field, const std::string& value, const QString& role) {
-    field->show_value(own ? value : "", own || value.empty() ? role : QString::fromStdString(value));
-  };
-  const auto* buffer = std::get_if<BufferSpec>(&spec_.content);
-  const QString spoken = QString::fromStdString(name);
+  const bool is_buffer = std::holds_alternative<BufferSpec>(spec_.content);
   name_->show_value(name);
   name_->setReadOnly(model_->owner() && model_->experiment().setup.args.contains(name));
-  kind_->setCurrentIndex(buffer != nullptr ? kind_of(buffer->fill) : value_kind);
-  kind_->setAccessibleName(tr("Kind of %1").arg(spoken));
-  amount_->setAccessibleName((buffer != nullptr ? tr("Elements in %1") : tr("Value of %1")).arg(spoken));
-  if (buffer != nullptr) {
-    show(amount_, buffer->count.value_or(""), tr("count"));
-    show(min_, buffer->min.value_or(""), tr("min"));
-    show(max_, buffer->max.value_or(""), tr("max"));
-    show(constant_, buffer->value, tr("each"));
-  } else {
-    show(amount_, joined(std::get<ValueSpec>(spec_.content), ", "), tr("value"));
-  }
-  min_->setVisible(buffer != nullptr && has_range(buffer->fill));
-  max_->setVisible(buffer != nullptr && has_range(buffer->fill));
-  constant_->setVisible(buffer != nullptr && buffer->fill == Fill::constant);
+  kind_->show_kind(kind_of(spec_), !other_buffers().isEmpty());
+  kind_->setAccessibleName(tr("Kind of %1").arg(qs(name)));
+  amount_->setAccessibleName((is_buffer ? tr("Elements in %1") : tr("Value of %1")).arg(qs(name)));
+  show_fields(own);
   remove_->setEnabled(own);
+}
+
+void ArgumentRow::show_fields(bool own) {
+  const auto show = [own](Field* field, bool wanted, const std::string& value, const QString& role) {
+    field->show_value(own ? value : "", own || value.empty() ? role : qs(value));
+    field->setVisible(wanted);
+  };
+  const auto* values = std::get_if<ValueSpec>(&spec_.content);
+  const BufferSpec buffer = values != nullptr ? BufferSpec() : std::get<BufferSpec>(spec_.content);
+  if (values != nullptr) {
+    show(amount_, true, joined(*values, ", "), tr("value"));
+  } else {
+    show(amount_, true, buffer.count.value_or(""),
+         kind_of(spec_) == ArgumentKind::shared ? tr("as given elsewhere") : tr("count"));
+  }
+  auto field = numbers_.begin();
+  for (const FillNumber& each : fill_numbers) {
+    show(*field++, each.taken_by(buffer.fill), (buffer.*each.member).value_or(""), each.key);
+  }
+  show(constant_, buffer.fill == Fill::constant, buffer.value, tr("each"));
+  show(copied_, buffer.fill == Fill::copy, buffer.from, tr("buffer"));
+  show(file_, buffer.fill == Fill::file, buffer.from, tr("file"));
+  browse_->setVisible(buffer.fill == Fill::file);
+  note_->say(note_on(buffer));
 }
 
 void ArgumentRow::begin_renaming() {
@@ -124,23 +163,45 @@ void ArgumentRow::write_member(Member member, ExperimentEdit& edit, const std::s
   edit.set_arg(model_->owner(), entry_, {buffer});
 }
 
-void ArgumentRow::write_constant(ExperimentEdit& edit, const std::string& text) const {
+void ArgumentRow::write_text(std::string BufferSpec::* member, ExperimentEdit& edit, const std::string& text) const {
   const auto* current = std::get_if<BufferSpec>(&spec_.content);
   if (current == nullptr) return;
   BufferSpec buffer = *current;
-  buffer.value = text;
+  buffer.*member = text;
   edit.set_arg(model_->owner(), entry_, {buffer});
 }
 
-/// The value becomes the count, or the count the value, so that nothing typed is lost.
-void ArgumentRow::choose_kind(int index) {
-  const auto* buffer = std::get_if<BufferSpec>(&spec_.content);
-  if (index == (buffer != nullptr ? kind_of(buffer->fill) : value_kind)) return;
-  const BufferSpec start =
-      buffer != nullptr ? *buffer : BufferSpec{.count = std::get<ValueSpec>(spec_.content).front()};
-  const ArgSpec spec = index == value_kind ? ArgSpec{ValueSpec{start.count.value_or("1")}}
-                                           : ArgSpec{with_fill(start, static_cast<Fill>(index - 1))};
-  model_->apply([&](ExperimentEdit& edit) { edit.set_arg(model_->owner(), entry_, spec); });
+QStringList ArgumentRow::other_buffers() const {
+  QStringList names;
+  for (const auto& [name, arg] : model_->whole_setup().args) {
+    const auto* buffer = std::get_if<BufferSpec>(&arg.content);
+    if (buffer != nullptr && name != entry_) names << qs(buffer->buffer.empty() ? name : buffer->buffer);
+  }
+  names.removeDuplicates();
+  return names;
+}
+
+std::string ArgumentRow::ask_for_file() {
+  const QString folder = model_->folder();
+  const QString path = QFileDialog::getOpenFileName(this, tr("Choose a Raw Binary File"), folder);
+  return (path.isEmpty() || folder.isEmpty() ? path : QDir(folder).relativeFilePath(path)).toStdString();
+}
+
+void ArgumentRow::choose_kind() {
+  const ArgumentKind kind = kind_->kind();
+  if (kind == kind_of(spec_)) return;
+  std::string origin;
+  if (kind == ArgumentKind::copy) origin = other_buffers().value(0).toStdString();
+  if (kind == ArgumentKind::file) origin = ask_for_file();
+  if (kind != ArgumentKind::file || !origin.empty()) {
+    model_->apply([&](ExperimentEdit& edit) { edit.set_arg(model_->owner(), entry_, as_kind(spec_, kind, origin)); });
+  }
+  kind_->show_kind(kind_of(spec_), !other_buffers().isEmpty());
+}
+
+void ArgumentRow::browse() {
+  const std::string path = ask_for_file();
+  if (!path.empty()) model_->apply([&](ExperimentEdit& edit) { write_text(&BufferSpec::from, edit, path); });
 }
 
 void ArgumentRow::remove() {

@@ -26,7 +26,7 @@ ArgumentsForm::ArgumentsForm(FormModel& model)
   gaps->addWidget(missing_, 1);
   gaps->addWidget(add_missing_);
   auto* hint = new Notice(Notice::Tone::hint, "arguments_hint");
-  hint->say(tr("Name, kind, value or count, and range"));
+  hint->say(tr("Name, kind, value or count, and what the fill takes"));
   auto* add = new GlyphButton(Glyph::plus, "add_argument", tr("Add an argument"));
   auto* heading = new QHBoxLayout;
   heading->addWidget(hint, 1);

@@ -1,4 +1,5 @@
 #include "edit/code_editor.hpp"
+#include "style/theme.hpp"
 
 #include <Qsci/qscilexer.h>
 
@@ -170,11 +171,11 @@ void CodeEditor::restyle() {
   setMarginsForegroundColor(colors.muted);
   setMarginsBackgroundColor(colors.paper);
   setCaretForegroundColor(colors.text);
-  setCaretLineBackgroundColor(colors.tint(colors.text, 0.05F));
-  setSelectionBackgroundColor(colors.tint(colors.accent, 0.3F));
+  setCaretLineBackgroundColor(current_theme().tint(colors.text, 0.05));
+  setSelectionBackgroundColor(current_theme().tint(colors.accent, 0.3));
   resetSelectionForegroundColor();
   setMatchedBraceForegroundColor(colors.text);
-  setMatchedBraceBackgroundColor(colors.tint(colors.accent, 0.25F));
+  setMatchedBraceBackgroundColor(current_theme().tint(colors.accent, 0.25));
   setUnmatchedBraceForegroundColor(colors.error);
   setUnmatchedBraceBackgroundColor(colors.paper);
   for (const auto& [severity, color] :
@@ -185,7 +186,7 @@ void CodeEditor::restyle() {
     SendScintilla(SCI_STYLESETSIZEFRACTIONAL, style_of(severity),
                   std::lround(font.pointSizeF() * int{SC_FONT_SIZE_MULTIPLIER}));
     SendScintilla(SCI_STYLESETFORE, style_of(severity), color);
-    SendScintilla(SCI_STYLESETBACK, style_of(severity), colors.tint(color, 0.1F));
+    SendScintilla(SCI_STYLESETBACK, style_of(severity), current_theme().tint(color, 0.1));
   }
   fit_line_numbers();
 }

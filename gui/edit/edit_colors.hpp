@@ -10,9 +10,6 @@ namespace warpmeter::gui {
 struct EditColors {
   explicit EditColors(const QPalette& palette);
 
-  /// The paper with a little of `ink` in it.
-  [[nodiscard]] QColor tint(const QColor& ink, float amount) const;
-
   QColor paper;
   QColor text;
   QColor accent;

@@ -10,6 +10,7 @@
 #include "edit/find_bar.hpp"
 #include "edit/flat_tabs.hpp"
 #include "edit/glyph_button.hpp"
+#include "edit/repair_bar.hpp"
 #include "style/widgets.hpp"
 
 namespace warpmeter::gui {
@@ -45,6 +46,7 @@ EditorTabs::EditorTabs(Draft& draft, QWidget* parent)
   column->setContentsMargins({});
   column->setSpacing(0);
   column->addLayout(header);
+  column->addWidget(new RepairBar(draft));
   column->addWidget(stack_, 1);
   column->addWidget(find_);
 

@@ -37,6 +37,7 @@ Field::Field(FormModel& model, const QString& id, const QString& spoken, Writer 
 
 void Field::show_value(const std::string& value, const QString& hint) {
   setPlaceholderText(hint);
+  if (!refused()) setToolTip(plain_tip(accessibleName()));
   const QString shown = QString::fromStdString(value);
   // While committing, the text stays as typed: "1e" must not turn into something else on its way to "1e6".
   if (std::exchange(value_, shown) != shown && !committing_) revert();
@@ -100,7 +101,7 @@ void Field::revert() {
 
 void Field::set_refusal(const QString& refusal) {
   refusal_ = refusal;
-  setToolTip(plain_tip(refusal));
+  setToolTip(plain_tip(refusal.isEmpty() ? accessibleName() : refusal));
   setAccessibleDescription(refusal);
   update();
 }

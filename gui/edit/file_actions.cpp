@@ -1,16 +1,35 @@
 #include "edit/file_actions.hpp"
 
+#include <QClipboard>
 #include <QDateTime>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QLocale>
 #include <QScopedValueRollback>
 
+#include "document/draft_template.hpp"
 #include "edit/file_drop.hpp"
+#include "edit/known_kernels.hpp"
 #include "edit/questions.hpp"
 #include "edit/recent_files.hpp"
+#include "model/result_file.hpp"
+#include "model/source_repair.hpp"
 #include "model/text.hpp"
+#include "model/text_file.hpp"
+#include "os/extension.hpp"
 
 namespace warpmeter::gui {
+namespace {
+
+/// Named after its first kernel, so that two pastes can be saved in one folder. It counts as unsaved work.
+DraftFiles untitled_source(const std::string& text) {
+  const std::vector<VariantSpec> kernels = known_kernels({{.text = repair_source(text).text}}, nullptr);
+  const std::string name = (kernels.empty() ? "pasted" : kernels.front().name) + ".cu";
+  const TextFile toml = bare_toml(name);
+  return {.files = {{toml.path, toml.text, toml.text}, {name, text, ""}}};
+}
+
+}  // namespace
 
 FileActions::FileActions(Draft& draft, QWidget& window)
     : QObject(&window),
@@ -19,17 +38,23 @@ FileActions::FileActions(Draft& draft, QWidget& window)
       autosave_(draft),
       recent_(new RecentFiles(&window)),
       new_(add_action("new", tr("&New"), QKeySequence::New)),
+      paste_(add_action("paste", tr("New from Clip&board"), {})),
       open_(add_action("open", tr("&Open…"), QKeySequence::Open)),
       save_(add_action("save", tr("&Save"), QKeySequence::Save)),
       // Not every desktop defines QKeySequence::SaveAs.
       save_as_(add_action("save_as", tr("Save &As…"), Qt::CTRL | Qt::SHIFT | Qt::Key_S)) {
   connect(new_, &QAction::triggered, this, &FileActions::start_new);
+  // A text field that has the focus keeps Ctrl+V for itself.
+  paste_->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_V, Qt::CTRL | Qt::Key_V});
+  connect(paste_, &QAction::triggered, this, &FileActions::open_clipboard);
   connect(open_, &QAction::triggered, this, &FileActions::choose_and_open);
   connect(save_, &QAction::triggered, this, &FileActions::save);
   connect(save_as_, &QAction::triggered, this, &FileActions::save_as);
   connect(recent_, &RecentFiles::chosen, this, &FileActions::open_path);
   connect(recent_, &RecentFiles::changed, this, &FileActions::recent_changed);
-  connect(new FileDrop(window, this), &FileDrop::dropped, this, &FileActions::open_path);
+  const auto* drop = new FileDrop(window, this);
+  connect(drop, &FileDrop::dropped, this, &FileActions::open_path);
+  connect(drop, &FileDrop::text_dropped, this, &FileActions::open_text);
   connect(&autosave_, &Autosave::failed, this, &FileActions::warning);
   connect(&draft, &Draft::opened, this, &FileActions::remember_location);
   connect(&draft, &Draft::saved, this, &FileActions::remember_location);
@@ -52,6 +77,26 @@ void FileActions::start_new() {
   if (confirm_discard()) draft_->start_new();
 }
 
+void FileActions::open_clipboard() {
+  const QMimeData* data = QGuiApplication::clipboard()->mimeData();
+  if (const QString path = data == nullptr ? QString() : path_in(*data); !path.isEmpty()) {
+    open_path(path);
+  } else if (const QString text = data == nullptr ? QString() : source_in(*data); !text.isEmpty()) {
+    open_text(text);
+  } else {
+    emit warning(tr("The clipboard holds no text. Copy a kernel's source first."));
+  }
+}
+
+void FileActions::open_text(const QString& text) {
+  try {
+    const std::string source = decode_text(text.toStdString(), "What was pasted");
+    if (confirm_discard()) draft_->restore(untitled_source(source));
+  } catch (const InputError& error) {
+    tell(window_, tr("The text was not opened."), error.what());
+  }
+}
+
 void FileActions::choose_and_open() {
   const QString path = QFileDialog::getOpenFileName(
       window_, tr("Open"), start_folder(), tr("Experiments, kernels and results (*.toml *.cu *.json);;All files (*)"));
@@ -61,9 +106,9 @@ void FileActions::choose_and_open() {
 bool FileActions::open_path(const QString& path) {
   const QFileInfo file(path);
   if (file.exists() && !confirm_discard()) return false;
-  if (file.exists() && file.suffix() == "json") {
-    recent_->remember(file.absoluteFilePath());
+  if (file.exists() && os::extension_of(path.toStdString()) == ".json") {
     emit result_chosen(file.absoluteFilePath());
+    remember_if_result(file.absoluteFilePath());
     return true;
   }
   try {
@@ -157,6 +202,17 @@ void FileActions::ask_about_conflicts() {
 
 void FileActions::remember_location() {
   if (!draft_->location().empty()) recent_->remember(QString::fromStdString(draft_->location().string()));
+}
+
+void FileActions::remember_if_result(const QString& path) {
+  checking_.post([this, path](const std::stop_token&, const Background::Deliver& deliver) {
+    try {
+      load_result(path.toStdString());
+      deliver([this, path] { recent_->remember(path); });
+    } catch (const InputError&) {
+      deliver([this, path] { recent_->forget(path); });
+    }
+  });
 }
 
 QString FileActions::start_folder() const {

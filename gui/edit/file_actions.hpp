@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "document/autosave.hpp"
+#include "document/background.hpp"
 #include "document/draft.hpp"
 
 class QMenu;
@@ -21,6 +22,7 @@ class FileActions : public QObject {
   FileActions(Draft& draft, QWidget& window);
 
   [[nodiscard]] QAction* new_action() const { return new_; }
+  [[nodiscard]] QAction* paste_action() const { return paste_; }
   [[nodiscard]] QAction* open_action() const { return open_; }
   [[nodiscard]] QAction* save_action() const { return save_; }
   [[nodiscard]] QAction* save_as_action() const { return save_as_; }
@@ -45,12 +47,15 @@ class FileActions : public QObject {
  private:
   QAction* add_action(const char* id, const QString& text, const QKeySequence& shortcut);
   void start_new();
+  void open_clipboard();
+  void open_text(const QString& text);
   void choose_and_open();
   bool save();
   bool save_as();
   bool write(const std::function<void(Overwrite)>& writer);
   void ask_about_conflicts();
   void remember_location();
+  void remember_if_result(const QString& path);
   [[nodiscard]] QString start_folder() const;
 
   Draft* draft_;
@@ -58,10 +63,12 @@ class FileActions : public QObject {
   Autosave autosave_;
   RecentFiles* recent_;
   QAction* new_;
+  QAction* paste_;
   QAction* open_;
   QAction* save_;
   QAction* save_as_;
   bool asking_about_conflicts_ = false;
+  Background checking_;
 };
 
 }  // namespace warpmeter::gui

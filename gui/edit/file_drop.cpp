@@ -5,19 +5,22 @@
 #include <QUrl>
 #include <QWidget>
 
-namespace warpmeter::gui {
-namespace {
+#include "os/extension.hpp"
 
-/// The first local file of a kind that Warpmeter opens; empty if there is none.
+namespace warpmeter::gui {
+
 QString path_in(const QMimeData& data) {
   for (const QUrl& url : data.urls()) {
     QString path = url.toLocalFile();
-    if (path.endsWith(".toml") || path.endsWith(".cu") || path.endsWith(".json")) return path;
+    const std::string extension = os::extension_of(path.toStdString());
+    if (extension == ".toml" || extension == ".cu" || extension == ".json") return path;
   }
   return {};
 }
 
-}  // namespace
+QString source_in(const QMimeData& data) {
+  return data.hasUrls() || data.text().trimmed().isEmpty() ? QString() : data.text();
+}
 
 FileDrop::FileDrop(QWidget& window, QObject* parent) : QObject(parent) {
   window.setAcceptDrops(true);
@@ -27,14 +30,19 @@ FileDrop::FileDrop(QWidget& window, QObject* parent) : QObject(parent) {
 bool FileDrop::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
   auto* drop = dynamic_cast<QDropEvent*>(event);
-  const QString path = drop == nullptr ? QString() : path_in(*drop->mimeData());
-  if (path.isEmpty()) return false;
+  if (drop == nullptr) return false;
+  const QString path = path_in(*drop->mimeData());
+  // Text that slips out of the editor while it is being moved there is no new source.
+  const QString text = drop->source() == nullptr ? source_in(*drop->mimeData()) : QString();
+  if (path.isEmpty() && text.isEmpty()) return false;
   // Never a move, after which the file manager would delete the file.
   drop->setDropAction(Qt::CopyAction);
   drop->accept();
   if (event->type() == QEvent::Drop) {
     // Later, because a question asked now would hold up the program that the file was dragged from.
-    QMetaObject::invokeMethod(this, [this, path] { emit dropped(path); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(
+        this, [this, path, text] { path.isEmpty() ? emit text_dropped(text) : emit dropped(path); },
+        Qt::QueuedConnection);
   }
   return true;
 }

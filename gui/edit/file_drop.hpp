@@ -2,11 +2,17 @@
 
 #include <QObject>
 
+class QMimeData;
 class QWidget;
 
 namespace warpmeter::gui {
 
-/// Lets the user drop an experiment, a source or a result on a window.
+/// The first local file of a kind that Warpmeter opens; empty if there is none.
+QString path_in(const QMimeData& data);
+/// Empty for blank text, and for files and links, whose text is only their address.
+QString source_in(const QMimeData& data);
+
+/// Lets the user drop an experiment, a source, a result or a source's text on a window.
 class FileDrop : public QObject {
   Q_OBJECT
 
@@ -15,6 +21,7 @@ class FileDrop : public QObject {
 
  signals:
   void dropped(const QString& path);
+  void text_dropped(const QString& text);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;

@@ -5,6 +5,7 @@
 
 #include "edit/edit_colors.hpp"
 #include "edit/glyph_button.hpp"
+#include "style/theme.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -35,7 +36,7 @@ void FlatTabs::paintEvent(QPaintEvent* /*event*/) {
     const bool current = i == currentIndex();
     if (current) {
       painter.setPen(hasFocus() ? QPen(colors.accent) : QPen(Qt::NoPen));
-      painter.setBrush(colors.tint(colors.text, 0.11F));
+      painter.setBrush(current_theme().tint(colors.text, 0.11));
       painter.drawRoundedRect(QRectF(tabRect(i)).adjusted(0.5, 0.5, -0.5, -0.5), 5, 5);
     }
     const QRect room = tabRect(i).adjusted(padding, 0, -padding, 0);

@@ -30,6 +30,8 @@ const Setup& FormModel::own_setup() const { return owner_ ? variant()->overrides
 
 Setup FormModel::whole_setup() const { return owner_ ? setup_of(experiment_, *variant()) : experiment_.setup; }
 
+QString FormModel::folder() const { return QString::fromStdString(draft_->location().parent_path().string()); }
+
 std::vector<VariantSpec> FormModel::kernels() const {
   return known_kernels(draft_->files().texts().sources, result_.get());
 }

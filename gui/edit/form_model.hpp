@@ -32,6 +32,8 @@ class FormModel : public QObject {
   /// Why the last edit was refused, or else what is wrong with the experiment; empty if nothing is.
   [[nodiscard]] QString message() const { return refusal_.isEmpty() ? problem_ : refusal_; }
 
+  /// Of the .toml; empty while the draft is untitled.
+  [[nodiscard]] QString folder() const;
   [[nodiscard]] std::vector<VariantSpec> kernels() const;
   [[nodiscard]] std::vector<MissingArgument> missing() const;
 

@@ -1,5 +1,7 @@
 #include "edit/known_kernels.hpp"
 
+#include <fmt/core.h>
+
 #include <QRegularExpression>
 #include <algorithm>
 
@@ -26,35 +28,63 @@ bool mentions(const std::vector<TextFile>& sources, const std::string& name) {
   return std::ranges::any_of(sources, [&](const TextFile& f) { return QString::fromStdString(f.text).contains(word); });
 }
 
+bool has_param(const Setup& setup, const std::string& name) {
+  return std::ranges::find(setup.params, name, &Param::name) != setup.params.end();
+}
+
+/// n; or else the least count that the kernel's buffers are given, so that none is too small; or else one a thread.
+Expression size_for(const Setup& setup, const Code& code) {
+  if (has_param(setup, "n")) return "n";
+  Expression least;
+  for (const Parameter& parameter : code.parameters) {
+    for (const PointerField& pointer : parameter.pointers) {
+      const auto arg = setup.args.find(parameter.name + pointer.path);
+      const auto* buffer = arg == setup.args.end() ? nullptr : std::get_if<BufferSpec>(&arg->second.content);
+      if (buffer == nullptr || !buffer->count || *buffer->count == least) continue;
+      least = least.empty() ? *buffer->count : fmt::format("min({}, {})", least, *buffer->count);
+    }
+  }
+  return least.empty() ? "thread_count" : least;
+}
+
+plan::Extents extents_for(const Setup& setup, const Code& code) {
+  const Expression size = size_for(setup, code);
+  // Only the launch tells how a size divides into sides. Without it a side is 1, which no buffer is too small for.
+  const auto side = [&](const char* name, const char* threads) {
+    if (has_param(setup, name)) return name;
+    return size == "thread_count" ? threads : "1";
+  };
+  return {size,
+          {side("width", "grid_x * block_x"), side("height", "grid_y * block_y"), side("depth", "grid_z * block_z")}};
+}
+
 class ArgumentCheck {
  public:
   void check(const Setup& setup, const Code& code) {
-    for (std::size_t i = 0; i < code.parameters.size(); ++i) check(setup, code.parameters[i], std::to_string(i));
+    const plan::Extents extents = extents_for(setup, code);
+    for (std::size_t i = 0; i < code.parameters.size(); ++i) {
+      check(setup, extents, code.parameters[i], std::to_string(i));
+    }
   }
 
   std::vector<MissingArgument> take() { return std::move(missing_); }
 
  private:
-  void check(const Setup& setup, const Parameter& parameter, const std::string& position) {
+  void check(const Setup& setup, const plan::Extents& extents, const Parameter& parameter,
+             const std::string& position) {
     const auto given = [&](const std::string& path) {
       return setup.args.contains(parameter.name + path) || setup.args.contains(position + path);
     };
-    const auto has_param = [&](const std::string& name) {
-      return std::ranges::find(setup.params, name, &Param::name) != setup.params.end();
-    };
     for (const PointerField& pointer : parameter.pointers) {
       BufferSpec buffer = plan::guess_fill(parameter.name + pointer.path, pointer.pointee, {});
-      buffer.count = has_param("n") ? "n" : "thread_count";
+      buffer.count = extents.size;
       if (!given(pointer.path)) add({parameter.name + pointer.path, pointer.pointee.name + '*', {buffer}});
     }
     if (parameter.pointers.empty() && given("")) return;
-    // A size that the experiment does not name is 1, which no buffer is too small for.
-    const auto named = [&](const std::string& name) { return has_param(name) ? name : "1"; };
-    const plan::Extents extents{named("n"), {named("width"), named("height"), named("depth")}};
     for (const Field& field : parameter.type.fields) {
       const std::string name = parameter.name + field.path;
       const Expression guess = plan::guess_number(plan::role_of(name, field.scalar), field.scalar, extents);
-      const ValueSpec values(field.count, has_param(name) ? name : guess);
+      const ValueSpec values(field.count, has_param(setup, name) ? name : guess);
       if (!given(field.path)) add({name, std::string(name_of(field.scalar)), {values}});
     }
   }

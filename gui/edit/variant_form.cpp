@@ -7,6 +7,7 @@
 
 #include "edit/field.hpp"
 #include "edit/glyph_button.hpp"
+#include "edit/notice.hpp"
 #include "model/text.hpp"
 
 namespace warpmeter::gui {
@@ -24,6 +25,13 @@ std::vector<std::string> flags_in(const std::string& text) {
 
 void write_flags(ExperimentEdit& edit, std::size_t index, const std::string& text) {
   edit.set_flags(index, flags_in(text));
+}
+
+QString later_launches_text(const std::vector<LaterLaunch>& launches) {
+  if (launches.empty()) return {};
+  const QString what = launches.size() == 1 ? QString::fromStdString(launches.front().kernel)
+                                            : QObject::tr("%1 more launches").arg(launches.size());
+  return QObject::tr("Then %1: see [[variant.then]] in the .toml.").arg(what);
 }
 
 Field* variant_field(FormModel& model, const QString& id, const QString& spoken,
@@ -44,7 +52,8 @@ VariantForm::VariantForm(FormModel& model)
       group_(variant_field(model, "group", tr("Group"), &ExperimentEdit::set_group)),
       arch_(variant_field(model, "arch", tr("Architecture"), &ExperimentEdit::set_arch)),
       source_(variant_field(model, "variant_source", tr("The variant's source file"), &ExperimentEdit::set_source)),
-      reference_(named(new QCheckBox(tr("Reference for accuracy")), "reference", tr("Reference for accuracy"))) {
+      reference_(named(new QCheckBox(tr("Reference for accuracy")), "reference", tr("Reference for accuracy"))),
+      later_(new Notice(Notice::Tone::hint, "later_launches")) {
   kernel_->offer([this] { return kernel_choices(); });
   group_->offer([this] { return group_choices(); });
   source_->commit_only_when_finished();
@@ -64,6 +73,7 @@ void VariantForm::lay_out() {
   form->setContentsMargins({});
   form->addRow(tr("Name"), name_);
   form->addRow(tr("Kernel"), kernel_);
+  form->addRow(later_);
   form->addRow(tr("Flags"), flags_);
   form->addRow(tr("Group"), group_);
   auto* target = new QHBoxLayout;
@@ -79,6 +89,7 @@ void VariantForm::refresh() {
   if (variant == nullptr) return;
   name_->show_value(variant->name);
   kernel_->show_value(variant->kernel);
+  later_->say(later_launches_text(variant->then));
   flags_->show_value(joined(variant->flags, " "), tr("None. Try --use_fast_math or -DN=4"));
   group_->show_value(variant->group, tr("None. A group is compared apart"));
   arch_->show_value(variant->arch, tr("The GPU's"));

@@ -8,6 +8,7 @@ namespace warpmeter::gui {
 
 class Field;
 class FormModel;
+class Notice;
 
 /// What the chosen variant builds, and how it is compared.
 class VariantForm : public QWidget {
@@ -33,6 +34,7 @@ class VariantForm : public QWidget {
   Field* arch_;
   Field* source_;
   QCheckBox* reference_;
+  Notice* later_;
 };
 
 }  // namespace warpmeter::gui

@@ -62,7 +62,9 @@ void DetailTabs::add_edit_and_code() {
   add_page("Edit", edit);
   connect(session_, &Session::built, edit, &EditPanel::show_result);
   connect(session_, &Session::refused, edit, &EditPanel::show_error);
-  connect(new Proposer(*session_), &Proposer::proposed, this, &DetailTabs::show_editor);
+  const auto* proposer = new Proposer(*session_);
+  connect(proposer, &Proposer::proposed, this, &DetailTabs::show_editor);
+  connect(proposer, &Proposer::stuck, this, &DetailTabs::show_editor);
 
   connect(code, &CodeView::edit_wanted, this, [this, edit](SourceLine line) {
     raise_page(edit);

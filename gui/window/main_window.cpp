@@ -76,7 +76,7 @@ void MainWindow::lay_out() {
 
 void MainWindow::make_menus() {
   QMenu* file = menuBar()->addMenu("&File");
-  file->addActions({files_->new_action(), files_->open_action()});
+  file->addActions({files_->new_action(), files_->paste_action(), files_->open_action()});
   file->addMenu(files_->recent_menu());
   file->addActions({files_->save_action(), files_->save_as_action()});
   file->addSeparator();

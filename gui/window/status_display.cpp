@@ -34,9 +34,18 @@ Banner::Banner(Session& session) : session_(&session) {
   setContentsMargins(22, 5, 22, 5);
   setFont(ui_font(12));
   connect(&session, &Session::status_changed, this, &Banner::update_text);
+  connect(&session, &Session::refused, this, &Banner::show_refusal);
+  for (const auto moved_on : {&Draft::opened, &Draft::edited}) {
+    connect(&session.draft(), moved_on, this, [this] { show_refusal({}); });
+  }
+}
+
+void Banner::show_refusal(const QString& refusal) {
+  if (std::exchange(refusal_, refusal) != refusal) update_text();
 }
 
 void Banner::update_text() {
+  if (session_->busy() || !refusal_.startsWith(qs(session_->problem()))) refusal_.clear();
   QStringList sentences;
   const bool stale = session_->stale();
   if (stale) sentences << "Stale: the experiment or the launch has changed since these figures.";
@@ -47,16 +56,18 @@ void Banner::update_text() {
   }
   if (const auto& diagnosis = session_->diagnosis(); diagnosis && diagnosis->cannot_run) {
     sentences << "Run is off: " + qs(*diagnosis->cannot_run);
-  } else if (session_->can_run() && !session_->busy() && (stale || session_->origin() != Origin::measured)) {
+  } else if (session_->can_run() && !session_->busy() && refusal_.isEmpty() &&
+             (stale || session_->origin() != Origin::measured)) {
     sentences << "Press Run (F5) to measure here.";
   }
-  setText(QStringList{qs(session_->problem()), sentences.join(' ')}.join('\n').trimmed());
+  setText(
+      QStringList{refusal_.isEmpty() ? qs(session_->problem()) : refusal_, sentences.join(' ')}.join('\n').trimmed());
   setVisible(!text().isEmpty());
 }
 
 void Banner::paintEvent(QPaintEvent* event) {
   const Theme& theme = current_theme();
-  const bool notable = !session_->problem().empty() || text().startsWith("Stale");
+  const bool notable = !session_->problem().empty() || !refusal_.isEmpty() || text().startsWith("Stale");
   QPainter(this).fillRect(rect(), notable ? theme.highlight : theme.tint(theme.accent, 0.1));
   QLabel::paintEvent(event);
 }

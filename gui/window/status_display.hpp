@@ -20,8 +20,10 @@ class Banner : public QLabel {
 
  private:
   void update_text();
+  void show_refusal(const QString& refusal);
 
   Session* session_;
+  QString refusal_;  ///< It may say more than the session's problem, and holds until the draft or a request moves on.
 };
 
 /// The strip along the bottom: where the figures come from, and a run's progress.

@@ -224,7 +224,8 @@ TEST_F(EditForms, ListAndAddMissingArguments) {
   show_arguments();
   EXPECT_EQ(label("missing_arguments"), "Missing: float* x, int32 size");
   click("add_missing");
-  EXPECT_TRUE(contains(draft.toml().text, "x = { count = \"thread_count\", fill = \"zero\" }\nsize = 1\n"));
+  EXPECT_TRUE(
+      contains(draft.toml().text, "x = { count = \"thread_count\", fill = \"zero\" }\nsize = \"thread_count\"\n"));
   EXPECT_EQ(label("missing_arguments"), "");
   EXPECT_EQ(label("form_message"), "");
 }
