@@ -4,6 +4,7 @@
 
 #include "edit/glyph_button.hpp"
 #include "edit/notice.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 namespace {

@@ -6,7 +6,7 @@
 #include "edit/editor_tabs.hpp"
 #include "edit/form_model.hpp"
 #include "edit/forms_pane.hpp"
-#include "edit/glyph_button.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 

@@ -4,7 +4,7 @@
 #include <QPlainTextEdit>
 
 #include "edit/field.hpp"
-#include "edit/glyph_button.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 

@@ -7,6 +7,7 @@
 #include "edit/code_editor.hpp"
 #include "edit/glyph_button.hpp"
 #include "edit/notice.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "edit/edit_colors.hpp"
-#include "edit/glyph_button.hpp"
 #include "style/theme.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <QPainter>
 
+#include "style/widgets.hpp"
+
 namespace warpmeter::gui {
 namespace {
 

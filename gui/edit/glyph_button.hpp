@@ -20,12 +20,4 @@ class GlyphButton : public QToolButton {
   Glyph glyph_;
 };
 
-/// Names a control for tests and for screen readers.
-template <class Widget>
-Widget* named(Widget* widget, const QString& id, const QString& spoken) {
-  widget->setObjectName(id);
-  widget->setAccessibleName(spoken);
-  return widget;
-}
-
 }  // namespace warpmeter::gui

@@ -5,7 +5,6 @@
 #include <QPushButton>
 
 #include "document/draft.hpp"
-#include "edit/glyph_button.hpp"
 #include "edit/notice.hpp"
 #include "edit/repair_dialog.hpp"
 #include "style/theme.hpp"

@@ -6,7 +6,6 @@
 #include <QPushButton>
 
 #include "edit/edit_colors.hpp"
-#include "edit/glyph_button.hpp"
 #include "style/theme.hpp"
 #include "style/widgets.hpp"
 

@@ -6,9 +6,9 @@
 #include <QRegularExpression>
 
 #include "edit/field.hpp"
-#include "edit/glyph_button.hpp"
 #include "edit/notice.hpp"
 #include "model/text.hpp"
+#include "style/widgets.hpp"
 
 namespace warpmeter::gui {
 namespace {

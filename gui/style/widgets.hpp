@@ -21,12 +21,18 @@ QString plain_caption(QString text);
 /// A rounded square in a variant's colour.
 QIcon swatch(const QColor& colour);
 
+/// Names a control for tests and for screen readers.
+template <class Widget>
+Widget* named(Widget* widget, const QString& id, const QString& spoken) {
+  widget->setObjectName(id);
+  widget->setAccessibleName(spoken);
+  return widget;
+}
+
 /// Gives a widget the name by which screen readers and tests find it.
 template <class Widget>
 Widget* named(Widget* widget, const QString& name) {
-  widget->setObjectName(name);
-  widget->setAccessibleName(name);
-  return widget;
+  return named(widget, name, name);
 }
 
 }  // namespace warpmeter::gui
