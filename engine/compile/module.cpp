@@ -6,6 +6,7 @@
 
 #include "compile/build_log.hpp"
 #include "compile/names.hpp"
+#include "compile/probed_cubin.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -14,6 +15,7 @@ namespace warpmeter::compile {
 
 Module::Module(const Toolkit& toolkit, Unit unit, std::filesystem::path scratch)
     : unit_(std::move(unit)),
+      ptxas_(toolkit.ptxas),
       nvdisasm_(toolkit.nvdisasm),
       scratch_(std::move(scratch)),
       translation_(translate(toolkit, unit_, scratch_)),
@@ -61,6 +63,11 @@ std::optional<Code> Module::code_of(const std::string& symbol, const Signatures&
 std::shared_future<Disassembly> Module::disassembly() const {
   std::call_once(started_, [this] { disassembly_ = std::async(std::launch::async, &Module::disassemble, this); });
   return disassembly_;
+}
+
+std::string Module::assemble(const ProbedPtx& ptx) const {
+  if (!ptxas_) throw SetupError("Counting its PTX needs ptxas, which was not found. " + toolkit_remedy());
+  return probed_cubin(*ptxas_, unit_, ptx, scratch_);
 }
 
 Disassembly Module::disassemble() const {

@@ -13,6 +13,8 @@
 
 namespace warpmeter::compile {
 
+class ProbedPtx;
+
 struct Disassembly {
   Listing listing;
   std::optional<std::string> missing;  ///< Why there is no listing, with the remedy.
@@ -42,10 +44,14 @@ class Module {
   /// Starts nvdisasm at the first call. It takes most of a second on any input, so callers go on beside it.
   [[nodiscard]] std::shared_future<Disassembly> disassembly() const;
 
+  /// The cubin of a probed copy of its PTX. Throws SetupError.
+  [[nodiscard]] std::string assemble(const ProbedPtx& ptx) const;
+
  private:
   [[nodiscard]] Disassembly disassemble() const;
 
   Unit unit_;
+  std::optional<std::filesystem::path> ptxas_;
   std::optional<std::filesystem::path> nvdisasm_;
   std::filesystem::path scratch_;
   Translation translation_;

@@ -23,9 +23,10 @@ class PtxReader {
 
   std::vector<PtxFunction> read() {
     for (const std::string_view raw : lines_) {
+      offset_ = static_cast<std::size_t>(raw.data() - lines_.front().data());
       const std::string_view line = trimmed(raw.substr(0, raw.find("//")));
       if (inside_) {
-        continue_function(line);
+        continue_function(trimmed(without_comments(raw)));
       } else if (raw.starts_with('.') && (contains(line, ".entry ") || contains(line, ".func "))) {
         start_function(line);
       }
@@ -38,6 +39,22 @@ class PtxReader {
   using Place = std::array<std::uint32_t, 3>;
 
   static Place place_in(std::string_view text) { return {take_number(text), take_number(text), take_number(text)}; }
+
+  /// Inline assembly may hold block comments, with braces in them.
+  std::string without_comments(std::string_view raw) {
+    std::string code;
+    for (std::size_t i = 0; i < raw.size(); ++i) {
+      const std::string_view pair = raw.substr(i, 2);
+      if (!in_comment_ && pair == "//") break;
+      if (pair == (in_comment_ ? "*/" : "/*")) {
+        in_comment_ = !in_comment_;
+        ++i;
+      } else if (!in_comment_) {
+        code += raw[i];
+      }
+    }
+    return code;
+  }
 
   void start_function(std::string_view line) {
     const bool kernel = contains(line, ".entry ");
@@ -60,6 +77,7 @@ class PtxReader {
     const bool flush_left = depth_ == 0 || line.ends_with(':') || (depth_ == 1 && line == "}");
     std::string text = replaced(replaced(std::string(line), " \t", " "), "\t", " ");
     functions_.back().lines.push_back({flush_left ? text : "  " + text, flush_left ? SourceLine{} : current_});
+    functions_.back().offsets.push_back(offset_);
     depth_ += std::ranges::count(line, '{') - std::ranges::count(line, '}');
     if (depth_ > 0) return;
     if (line.ends_with(';')) functions_.pop_back();  // It was only a declaration.
@@ -81,8 +99,10 @@ class PtxReader {
   std::map<Place, SourceLine> known_;
   std::vector<PtxFunction> functions_;
   SourceLine current_;
+  std::size_t offset_ = 0;
   std::ptrdiff_t depth_ = 0;
   bool inside_ = false;
+  bool in_comment_ = false;
   bool located_ = false;
 };
 
@@ -107,17 +127,22 @@ bool mentions(const std::vector<PtxLine>& lines, std::string_view symbol) {
   });
 }
 
-std::vector<PtxLine> with_callees(const PtxFunction& kernel, const std::vector<PtxFunction>& all) {
+std::vector<const PtxFunction*> reached_from(const PtxFunction& kernel, const std::vector<PtxFunction>& all) {
   std::vector<const PtxFunction*> reached{&kernel};
-  std::vector<PtxLine> lines;
   for (std::size_t i = 0; i < reached.size(); ++i) {
     const PtxFunction& caller = *reached[i];
-    lines.insert(lines.end(), caller.lines.begin(), caller.lines.end());
     for (const PtxFunction& other : all) {
       if (!other.kernel && std::ranges::find(reached, &other) == reached.end() && mentions(caller.lines, other.symbol))
         reached.push_back(&other);
     }
   }
+  return reached;
+}
+
+std::vector<PtxLine> with_callees(const PtxFunction& kernel, const std::vector<PtxFunction>& all) {
+  std::vector<PtxLine> lines;
+  for (const PtxFunction* function : reached_from(kernel, all))
+    lines.insert(lines.end(), function->lines.begin(), function->lines.end());
   return lines;
 }
 

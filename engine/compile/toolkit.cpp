@@ -59,6 +59,7 @@ Toolkit find_toolkit() {
   const std::vector<fs::path> roots = candidate_roots();
   Toolkit toolkit{.nvrtc = find_library(roots, "nvrtc"),
                   .nvcc = find_in(roots, {"bin"}, "nvcc"),
+                  .ptxas = find_in(roots, {"bin"}, "ptxas"),
                   .nvdisasm = find_in(roots, {"bin"}, "nvdisasm"),
                   .cupti = find_library(roots, "cupti")};
   if (const auto header = find_in(roots, {"include", "targets/x86_64-linux/include"}, "cuda_fp16.h")) {

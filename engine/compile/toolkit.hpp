@@ -11,6 +11,7 @@ namespace warpmeter::compile {
 struct Toolkit {
   std::optional<std::filesystem::path> nvrtc;
   std::optional<std::filesystem::path> nvcc;
+  std::optional<std::filesystem::path> ptxas;
   std::optional<std::filesystem::path> nvdisasm;
   std::optional<std::filesystem::path> cupti;
   std::vector<std::filesystem::path> include_folders;

@@ -1,0 +1,89 @@
+#include "compile/probed_ptx.hpp"
+
+#include <gmock/gmock.h>
+
+#include "compile/compiling.hpp"
+#include "isa/ptx_classes.hpp"
+#include "library/library.hpp"
+#include "model/text.hpp"
+
+namespace warpmeter::test {
+namespace {
+
+using compile::ProbedPtx;
+
+class Probing : public Compiling {
+ protected:
+  static ProbedPtx probed(const compile::Built& built) { return {built.module->translation(), {&code_of(built), 1}}; }
+
+  /// Also checks that the counts would fall on exactly the lines that are instructions.
+  static void expect_to_assemble(const std::vector<compile::Built>& all) {
+    for (const compile::Built& built : all) {
+      const Code& code = code_of(built);
+      const ProbedPtx ptx = probed(built);
+      EXPECT_TRUE(contains(built.module->assemble(ptx), ProbedPtx::variable)) << built.spec.name;
+      const auto lines = ptx.by_line(code.symbol, std::vector<Executions>(ptx.instructions().size(), {1}));
+      ASSERT_EQ(lines.size(), code.ptx.size());
+      for (std::size_t i = 0; i < lines.size(); ++i)
+        EXPECT_EQ(lines[i].warps == 1, isa::classify_ptx(code.ptx[i].text).has_value()) << code.ptx[i].text;
+    }
+  }
+
+  const std::string awkward_ = os::read_file(WARPMETER_TEST_DATA "/awkward_ptx.cu");
+};
+
+std::vector<std::string> blocks_of(const std::string& body) {
+  const std::string ptx = ".visible .entry k()\n{\n" + body + "\n}\n";
+  std::vector<std::string> blocks;
+  for (const compile::PtxBlock& block : compile::body_of(compile::parse_ptx(ptx, {}).at(0), ptx).blocks) {
+    std::vector<std::string> opcodes;
+    for (const compile::PtxInstruction& instruction : block) opcodes.emplace_back(instruction.opcode);
+    blocks.push_back(joined(opcodes, " "));
+  }
+  return blocks;
+}
+
+TEST(PtxBlocks, TheyEndAtBranchesAndBarriersAndStartAtLabels) {
+  EXPECT_EQ(blocks_of(".loc 1 2 3\nmov.u32 a, 0;\n$L__tmp0:\nmov.u32 b, 0;\n{ .reg .pred p; loop : add.s32 a,\n a, 1; "
+                      "/* ret; */ @!p bra loop; } // exit;\nld.shared::cta.v2.u32 {a, b}, [c];\nbar.sync 0;\nret;"),
+            (std::vector<std::string>{"mov mov", "add bra", "ld bar", "ret"}));
+}
+
+TEST(PtxBlocks, ACallStaysWithItsArgumentsAndResults) {
+  EXPECT_EQ(blocks_of("{\nst.param.b32 [param0], a;\nprototype_0 : .callprototype (.param .b32 _) _ (.param .b32 _);\n"
+                      "call (retval0),\nf,\n(\nparam0\n)\n, prototype_0;\nld.param.b32 a, [retval0];\n}\nret;"),
+            (std::vector<std::string>{"st call ld", "ret"}));
+}
+
+TEST_F(Probing, AwkwardPtxAssemblesWithAndWithoutDebugging) {
+  std::string variants;
+  for (const std::string kernel : {"calls", "assembly", "together", "crowded"})
+    variants += variant(kernel) + variant(kernel, "name = '" + kernel + " -G'\nflags = ['-G']");
+  expect_to_assemble(build(awkward_, variants + variant("calls", "name = 'older'\narch = 'compute_75'")));
+}
+
+TEST_F(Probing, EveryBuiltInKernelAssembles) {
+  for (const library::Entry& entry : library::entries()) {
+    SCOPED_TRACE(entry.name);
+    expect_to_assemble(compile::build(cache_, entry.bundle, entry.experiment, entry.experiment.variants, "sm_90"));
+  }
+}
+
+TEST_F(Probing, EveryCaseAssembles) {
+  for (const auto& file : std::filesystem::directory_iterator(WARPMETER_TEST_DATA "/cases")) {
+    SCOPED_TRACE(file.path().string());
+    if (file.path().extension() == ".cu") expect_to_assemble(build(os::read_file(file.path())));
+  }
+}
+
+TEST_F(Probing, WithoutPtxasTheErrorNamesIt) {
+  const compile::Built built = build(awkward_, variant("together")).at(0);
+  compile::Toolkit toolkit = cache_.toolkit();
+  toolkit.ptxas.reset();
+  const compile::Module module(toolkit, built.module->unit(), scratch_.path());
+  EXPECT_THAT([&] { return module.assemble(probed(built)); },
+              testing::ThrowsMessage<SetupError>(testing::HasSubstr("needs ptxas")));
+}
+
+}  // namespace
+}  // namespace warpmeter::test
