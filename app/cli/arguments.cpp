@@ -58,7 +58,7 @@ void add_measuring(CLI::App& command, Settings& settings) {
   command.add_option("--timeout", options.timeout_seconds, "The limit for one launch; 10 by default")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.001, 86400.0));
-  command.add_flag_callback("--no-counters", [&options] { options.counters = false; }, "Time only");
+  command.add_flag_callback("--no-counters", [&options] { options.counters = false; }, "Time, and count PTX instead");
   command.add_flag("--stalls", options.stalls, "Also sample why warps wait, for each instruction");
   command.add_option("--metric", options.extra_metrics, "Also read this CUPTI metric")
       ->type_name("NAME")

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "explain/mix.hpp"
 #include "model/text.hpp"
 
 namespace warpmeter::explain {
@@ -32,6 +33,13 @@ void add_by_remark(const Comparison& comparison, const Remark& remark_on, std::s
 
 }  // namespace
 
+std::string counts_caveat(const Result& result) {
+  if (!result.method.counters_missing) return {};
+  return (counts_ptx(result) ? "Counts are of PTX, which hides spills and the cost of a division. "
+                             : "Instruction counts are static: each counts once, however often it ran. ") +
+         *result.method.counters_missing;
+}
+
 std::vector<std::string> gaps_in(const Result& result, const Comparison& comparison) {
   std::vector<std::string> sentences;
   add_by_remark(
@@ -42,9 +50,7 @@ std::vector<std::string> gaps_in(const Result& result, const Comparison& compari
         return row.point->counts_missing.value_or("");
       },
       "", sentences);
-  if (result.method.counters_missing)
-    sentences.push_back("Instruction counts are static: each counts once, however often it ran. " +
-                        *result.method.counters_missing);
+  if (result.method.counters_missing) sentences.push_back(counts_caveat(result));
   return sentences;
 }
 

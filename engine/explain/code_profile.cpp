@@ -4,11 +4,26 @@
 #include <functional>
 
 namespace warpmeter::explain {
+namespace {
 
-CodeProfile::CodeProfile(const Point& point) {
-  if (point.executed) executions_ = point.executed->instructions;
+const std::optional<Executed>& executed_in(const Point& point, isa::Dialect dialect) {
+  return dialect == isa::Dialect::ptx ? point.ptx_executed : point.executed;
+}
+
+std::vector<Executions> counts_in(const Point& point, isa::Dialect dialect) {
+  const auto& executed = executed_in(point, dialect);
+  return executed ? executed->instructions : std::vector<Executions>{};
+}
+
+}  // namespace
+
+CodeProfile::CodeProfile(std::vector<Executions> executions, isa::Dialect dialect)
+    : dialect_(dialect), executions_(std::move(executions)) {
   for (const Executions& each : executions_) most_warps_ = std::max(most_warps_, each.warps);
-  if (point.stalls) stalls_ = *point.stalls;
+}
+
+CodeProfile::CodeProfile(const Point& point, isa::Dialect dialect) : CodeProfile(counts_in(point, dialect), dialect) {
+  if (point.stalls && dialect == isa::Dialect::sass) stalls_ = *point.stalls;
   if (!std::ranges::is_sorted(stalls_, {}, &StallSamples::instruction))
     std::ranges::sort(stalls_, {}, &StallSamples::instruction);
   for (const StallSamples& each : stalls_) total_samples_ += each.samples;
@@ -47,13 +62,26 @@ std::optional<std::size_t> busiest_loop(const isa::Listing& listing, const CodeP
   return busiest;
 }
 
-std::string why_no_counts(const Result& result, const Point& point) {
+std::map<SourceLine, Executions> ptx_by_source(const Code& code, const Point& point) {
+  std::map<SourceLine, Executions> sums;
+  const std::vector<Executions> each = counts_in(point, isa::Dialect::ptx);
+  for (std::size_t i = 0; i < std::min(each.size(), code.ptx.size()); ++i) {
+    if (each[i].warps > 0 && code.ptx[i].source.line != 0) sums[code.ptx[i].source] += each[i];
+  }
+  return sums;
+}
+
+std::string why_no_counts(const Result& result, const Point& point, isa::Dialect dialect) {
   if (!result.device) return "No counts: this code was compiled, not run.";
+  if (dialect == isa::Dialect::ptx && !result.method.counters_missing)
+    return "PTX has no counts: the GPU runs the SASS made from it.";
   if (point.error) return "No counts: " + *point.error;
   if (point.counts_missing) return "No counts: " + *point.counts_missing;
-  if (!result.options.counters) return "No counts: counters were off for this run.";
-  if (result.method.counters_missing) return "No counts: " + *result.method.counters_missing;
-  if (point.executed) return "No counts: a sweep keeps them for a few points only. Run this point alone to see them.";
+  if (executed_in(point, dialect))
+    return "No counts: a sweep keeps them for a few points only. Run this point alone to see them.";
+  if (point.ptx_executed) return "SASS has no counts without counters. Choose PTX to see its counts.";
+  if (dialect == isa::Dialect::sass && result.method.counters_missing)
+    return "No counts: " + *result.method.counters_missing;
   return "No counts yet: they are taken after the timing.";
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,12 +22,15 @@ struct Activity {
   std::vector<StallShare> stalls;  ///< The commonest first.
 };
 
-/// A point's counts and stall samples, by index into Code::instructions. It keeps no pointer into the Result.
+/// A point's counts and stall samples, by index into Code::instructions or Code::ptx. It keeps no pointer into the
+/// Result.
 class CodeProfile {
  public:
   CodeProfile() = default;
-  explicit CodeProfile(const Point& point);
+  explicit CodeProfile(const Point& point, isa::Dialect dialect = isa::Dialect::sass);
+  CodeProfile(std::vector<Executions> executions, isa::Dialect dialect);
 
+  [[nodiscard]] isa::Dialect dialect() const { return dialect_; }
   [[nodiscard]] bool has_counts() const { return !executions_.empty(); }
   [[nodiscard]] std::uint64_t total_samples() const { return total_samples_; }
   /// From 0 to 1, against the hottest instruction.
@@ -34,6 +38,7 @@ class CodeProfile {
   [[nodiscard]] Activity activity(std::uint32_t first, std::uint32_t count) const;
 
  private:
+  isa::Dialect dialect_ = isa::Dialect::sass;
   std::vector<Executions> executions_;
   std::vector<StallSamples> stalls_;  ///< By instruction.
   std::uint64_t total_samples_ = 0;
@@ -43,7 +48,10 @@ class CodeProfile {
 /// The line of the backward branch that ran most often; without counts, of the first. It has a source line.
 std::optional<std::size_t> busiest_loop(const isa::Listing& listing, const CodeProfile& profile);
 
-/// One sentence on why a point has no counts for each instruction.
-std::string why_no_counts(const Result& result, const Point& point);
+/// The PTX that each source line executed. Lines that never ran are left out.
+std::map<SourceLine, Executions> ptx_by_source(const Code& code, const Point& point);
+
+/// One sentence on why a point has no counts for each instruction of that listing.
+std::string why_no_counts(const Result& result, const Point& point, isa::Dialect dialect = isa::Dialect::sass);
 
 }  // namespace warpmeter::explain

@@ -1,5 +1,6 @@
 #include "explain/mix.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "isa/classes.hpp"
@@ -8,6 +9,14 @@ namespace warpmeter::explain {
 namespace {
 
 double& part(Mix& mix, Family family) { return mix.at(static_cast<std::size_t>(family)); }
+
+Mix mix_of(const Executed& executed) {
+  Mix mix{};
+  for (const auto& [kind, count] : executed.classes) part(mix, family_of(kind)) += static_cast<double>(count.warps);
+  return mix;
+}
+
+bool has_ptx_counts(const Point& point) { return point.ptx_executed.has_value(); }
 
 }  // namespace
 
@@ -32,14 +41,14 @@ Family family_of(InstructionClass kind) {
 
 std::optional<Mix> executed_mix(const Row& row) {
   if (!row.figures.warp_instructions) return std::nullopt;
-  Mix mix{};
-  if (row.point->executed) {
-    for (const auto& [kind, count] : row.point->executed->classes)
-      part(mix, family_of(kind)) += static_cast<double>(count.warps);
-  }
+  Mix mix = row.point->executed ? mix_of(*row.point->executed) : Mix{};
   part(mix, Family::other) +=
       std::max(0.0, static_cast<double>(*row.figures.warp_instructions) - std::accumulate(mix.begin(), mix.end(), 0.0));
   return mix;
+}
+
+std::optional<Mix> ptx_mix(const Row& row) {
+  return row.point->ptx_executed ? std::optional(mix_of(*row.point->ptx_executed)) : std::nullopt;
 }
 
 std::optional<Mix> static_mix(const Row& row) {
@@ -50,6 +59,17 @@ std::optional<Mix> static_mix(const Row& row) {
   return mix;
 }
 
-bool only_static(const Result& result) { return !result.device || result.method.counters_missing; }
+bool counts_ptx(const Result& result) {
+  return std::ranges::any_of(
+      result.variants, [](const Variant& variant) { return std::ranges::any_of(variant.points, has_ptx_counts); });
+}
+
+bool counts_ptx(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.rows, [](const Row& row) { return has_ptx_counts(*row.point); });
+}
+
+bool only_static(const Result& result) {
+  return !result.device || (result.method.counters_missing && !counts_ptx(result));
+}
 
 }  // namespace warpmeter::explain

@@ -18,10 +18,17 @@ using Mix = std::array<double, enum_names(Family{}).size()>;
 /// Executed warp instructions by family. A total that no listing accounts for is all `other`.
 std::optional<Mix> executed_mix(const Row& row);
 
+/// Executed PTX instructions, by warps. Never set them beside SASS counts.
+std::optional<Mix> ptx_mix(const Row& row);
+
 /// The instructions in the listing, each once.
 std::optional<Mix> static_mix(const Row& row);
 
-/// Whether executed counts will never come, so that static ones are the best to show.
+/// Whether PTX was counted, for lack of counters.
+bool counts_ptx(const Result& result);
+bool counts_ptx(const Comparison& comparison);
+
+/// Whether there are no counters and no PTX counts either, so that static counts are the best to show.
 bool only_static(const Result& result);
 
 }  // namespace warpmeter::explain

@@ -27,11 +27,17 @@ Panel time_panel(const Comparison& comparison) {
 }
 
 Panel instruction_panel(const Result& result, const Comparison& comparison) {
-  const bool is_static = only_static(result);
-  Panel panel =
-      is_static ? Panel{"Instructions, static", "in the listing"} : Panel{"Instructions executed", "by warps"};
+  Panel panel{"Instructions executed", "by warps"};
+  auto* mix_of = executed_mix;
+  if (counts_ptx(result)) {
+    panel = {"PTX executed", "by warps", "PTX instructions, not the SASS that the GPU ran"};
+    mix_of = ptx_mix;
+  } else if (only_static(result)) {
+    panel = {"Instructions, static", "in the listing"};
+    mix_of = static_mix;
+  }
   for (const Row& row : comparison.rows) {
-    const std::optional<Mix> mix = is_static ? static_mix(row) : executed_mix(row);
+    const std::optional<Mix> mix = mix_of(row);
     const double total = mix ? std::accumulate(mix->begin(), mix->end(), 0.0) : 0;
     panel.bars.push_back(mix ? std::optional(Bar{{total, total, total}, with_prefix(total), mix}) : std::nullopt);
   }
@@ -47,7 +53,7 @@ Panel throughput_panel(const Result& result, const Comparison& comparison, Throu
   if (std::ranges::any_of(panel.bars, [](const auto& bar) { return bar.has_value(); })) return panel;
   if (kind == Throughput::items && !comparison.rows.empty() && comparison.rows.front().variant->work_unit.empty()) {
     panel.note = "Unavailable: the experiment states no [work]";
-  } else if (only_static(result)) {
+  } else if (only_static(result) || (result.method.counters_missing && kind == Throughput::dram_bytes)) {
     panel.note = result.device ? "Unavailable without counters" : "Unavailable until it is run";
   }
   return panel;
@@ -65,17 +71,27 @@ void make_relative(Panel& panel, const Comparison& comparison) {
   }
 }
 
+/// Of the same kind, SASS or PTX, as the row's other counts; 0 without any.
+std::uint64_t thread_instructions(const Row& row) {
+  if (!row.point->ptx_executed) return row.figures.thread_instructions.value_or(0);
+  std::uint64_t threads = 0;
+  for (const auto& entry : row.point->ptx_executed->classes) threads += entry.second.threads;
+  return threads;
+}
+
 /// An operation is one thread's, so the instructions that it costs are counted by threads too.
 void make_per_unit(Panel& panel, const Comparison& comparison, Throughput kind, bool is_time) {
   const bool of_bytes = kind == Throughput::bytes || kind == Throughput::dram_bytes;
   panel.caption = of_bytes ? "per byte" : "per operation";
+  if (!of_bytes && kind != Throughput::items && counts_ptx(comparison)) panel.caption = "per PTX operation";
   for (std::size_t i = 0; i < panel.bars.size(); ++i) {
     const Figures& figures = comparison.rows[i].figures;
     auto& bar = panel.bars[i];
     const double rate = rate_of(comparison.rows[i], kind).value_or(Rate{}).per_second;
-    if (rate == 0 || (!is_time && figures.thread_instructions.value_or(0) == 0)) bar.reset();
+    const std::uint64_t threads = thread_instructions(comparison.rows[i]);
+    if (rate == 0 || (!is_time && threads == 0)) bar.reset();
     if (!bar) continue;
-    const double lanes = is_time ? 1 : static_cast<double>(*figures.thread_instructions) / bar->value.value;
+    const double lanes = is_time ? 1 : static_cast<double>(threads) / bar->value.value;
     multiply(*bar, lanes / (rate * figures.time_ns->value * 1e-9));
     const double value = bar->value.value;
     bar->label = three_digits(value);
@@ -135,7 +151,12 @@ std::string row_details(const Row& row) {
   }
   if (row.ratio && row.verdict != stats::Verdict::baseline)
     lines.push_back(fmt::format("Time over the baseline's: {} ({})", ratio_range_text(*row.ratio), verdict_text(row)));
-  if (figures.warp_instructions && figures.thread_instructions) {
+  if (figures.ptx_instructions) {
+    lines.push_back(fmt::format("PTX instructions: {} by warps, {} by threads", grouped(*figures.ptx_instructions),
+                                grouped(thread_instructions(row))));
+    add_rate(lines, "PTX operations", rate_of(row, Throughput::ops));
+    add_rate(lines, "Bytes loaded and stored, by the PTX", rate_of(row, Throughput::bytes));
+  } else if (figures.warp_instructions && figures.thread_instructions) {
     lines.push_back(fmt::format("Instructions: {} by warps, {} by threads", grouped(*figures.warp_instructions),
                                 grouped(*figures.thread_instructions)));
   }

@@ -28,7 +28,7 @@ RunSide side_of(const Case& one) {
   if (one.variant == nullptr) return {};
   if (one.variant->error || one.point() == nullptr) return {.error = one.variant->error};
   const Figures figures = figures_of(*one.run, *one.point());
-  return {figures.time_ns, figures.warp_instructions, one.point()->error};
+  return {figures.time_ns, figures.warp_instructions, one.point()->error, figures.ptx_instructions};
 }
 
 Fate fate_of(const RunSide& before, const RunSide& now) {

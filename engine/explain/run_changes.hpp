@@ -16,6 +16,7 @@ struct RunSide {
   std::optional<stats::Interval> time_ns;
   std::optional<std::uint64_t> warp_instructions;
   std::optional<std::string> error;
+  std::optional<std::uint64_t> ptx_instructions;
 };
 
 struct Change {

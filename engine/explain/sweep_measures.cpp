@@ -5,18 +5,22 @@
 #include <algorithm>
 #include <ranges>
 
+#include "explain/mix.hpp"
 #include "model/units.hpp"
 
 namespace warpmeter::explain {
 
-Gauge::Gauge(const std::vector<Comparison>& points, Measure measure) : measure_(measure) {
+Gauge::Gauge(const std::vector<Comparison>& points, Measure measure)
+    : measure_(measure), ptx_(std::ranges::any_of(points, [](const Comparison& point) { return counts_ptx(point); })) {
   const auto timed = [](const Comparison& point) {
     return point.baseline && point.rows[*point.baseline].figures.time_ns;
   };
   const auto backwards = std::views::reverse(points);
   const auto last = std::ranges::find_if(backwards, timed);
   if (last == backwards.end()) return;
-  throughput_ = fitting_throughput(*last);
+  // The longest launches of a sweep may have been too long to count.
+  const auto counted = std::ranges::find_if(backwards, [](const Comparison& point) { return counts_ptx(point); });
+  throughput_ = fitting_throughput(ptx_ ? *counted : *last);
   unit_ = throughput_ == Throughput::ops ? "op/s" : "B/s";
   if (throughput_ == Throughput::items)
     unit_ = last->rows.front().variant->work_unit.size() <= 4 ? last->rows.front().variant->work_unit + "/s" : "/s";
@@ -25,8 +29,9 @@ Gauge::Gauge(const std::vector<Comparison>& points, Measure measure) : measure_(
 std::optional<stats::Interval> Gauge::read(const Row& row) const {
   if (measure_ == Measure::time) return row.figures.time_ns;
   if (measure_ == Measure::throughput) return rate_interval(row, throughput_);
-  if (!row.figures.warp_instructions) return std::nullopt;
-  const auto count = static_cast<double>(*row.figures.warp_instructions);
+  const auto& instructions = ptx_ ? row.figures.ptx_instructions : row.figures.warp_instructions;
+  if (!instructions) return std::nullopt;
+  const auto count = static_cast<double>(*instructions);
   return stats::Interval{count, count, count};
 }
 
@@ -37,7 +42,9 @@ std::string Gauge::text(double value) const {
 }
 
 std::string Gauge::title() const {
-  return fmt::format("{}, {} is better", name_of(measure_), measure_ == Measure::throughput ? "higher" : "lower");
+  const bool counted = measure_ == Measure::throughput ? follows_from_counts(throughput_) : measure_ != Measure::time;
+  return fmt::format("{}{}, {} is better", name_of(measure_), ptx_ && counted ? " (PTX)" : "",
+                     measure_ == Measure::throughput ? "higher" : "lower");
 }
 
 std::size_t moved_along(const std::vector<Axis>& axes, std::size_t point, std::size_t axis, std::size_t index) {

@@ -26,6 +26,7 @@ class Gauge {
 
  private:
   Measure measure_;
+  bool ptx_;
   Throughput throughput_ = Throughput::ops;
   std::string unit_;
 };

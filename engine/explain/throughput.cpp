@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "explain/mix.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
 
@@ -33,11 +34,35 @@ Throughput held_against_peak(const Comparison& comparison, Throughput kind) {
              : Throughput::ops;
 }
 
+std::optional<OpsType> ops_type_of(const Row& row) {
+  return row.point->ptx_executed ? main_ops_type(*row.point->ptx_executed) : row.figures.ops_type;
+}
+
+double ptx_amount(const Executed& executed, Throughput kind) {
+  if (kind == Throughput::bytes) return static_cast<double>(executed.bytes_loaded + executed.bytes_stored);
+  const auto type = main_ops_type(executed);
+  return type ? static_cast<double>(executed.ops.at(*type)) : 0;
+}
+
+/// It has no share of a peak: ptxas drops some of these operations, and turns others into dozens.
+std::optional<Rate> ptx_rate(const Row& row, Throughput kind) {
+  if (!row.figures.time_ns) return std::nullopt;
+  return Rate{ptx_amount(*row.point->ptx_executed, kind) / (row.figures.time_ns->value * 1e-9)};
+}
+
+/// Every GPU can do some ten operations in the time that its memory takes for a byte.
+bool mostly_moves_bytes(const Row& row) {
+  const auto& executed = row.point->ptx_executed;
+  return !executed || ptx_amount(*executed, Throughput::ops) < 2 * ptx_amount(*executed, Throughput::bytes);
+}
+
 }  // namespace
 
 Throughput fitting_throughput(const Comparison& comparison) {
   const auto states_work = [](const Row& row) { return !row.variant->work_unit.empty(); };
   if (!comparison.rows.empty() && std::ranges::all_of(comparison.rows, states_work)) return Throughput::items;
+  if (counts_ptx(comparison))
+    return std::ranges::all_of(comparison.rows, mostly_moves_bytes) ? Throughput::bytes : Throughput::ops;
   // Loads that the caches serve do not make a kernel memory-bound, so the smaller of the two byte rates counts.
   const double memory =
       std::min(best_share(comparison, Throughput::bytes), 2 * best_share(comparison, Throughput::dram_bytes));
@@ -45,6 +70,7 @@ Throughput fitting_throughput(const Comparison& comparison) {
 }
 
 std::optional<Rate> rate_of(const Row& row, Throughput kind) {
+  if (row.point->ptx_executed && follows_from_counts(kind)) return ptx_rate(row, kind);
   switch (kind) {
     case Throughput::ops: return row.figures.ops;
     case Throughput::bytes: return row.figures.bytes;
@@ -65,9 +91,9 @@ std::string rate_text(const Row& row, Throughput kind) {
   const auto rate = rate_of(row, kind);
   if (!rate) return {};
   if (kind == Throughput::bytes || kind == Throughput::dram_bytes) return with_prefix(rate->per_second, "B/s");
-  if (kind == Throughput::ops && !row.figures.ops_type) return "no arithmetic";
+  if (kind == Throughput::ops && !ops_type_of(row)) return "no arithmetic";
   if (kind == Throughput::ops)
-    return with_prefix(rate->per_second, row.figures.ops_type == OpsType::int32 ? "op/s" : "FLOP/s");
+    return with_prefix(rate->per_second, ops_type_of(row) == OpsType::int32 ? "op/s" : "FLOP/s");
   const std::string& unit = row.variant->work_unit;
   return unit.size() <= 4 ? with_prefix(rate->per_second, unit + "/s")
                           : fmt::format("{} {}/s", with_prefix(rate->per_second), unit);
@@ -86,8 +112,8 @@ std::string throughput_caption(const Comparison& comparison, Throughput kind) {
   if (kind == Throughput::items) return "useful work";
   std::vector<std::string> types;
   for (const Row& row : comparison.rows) {
-    if (row.figures.ops_type && std::ranges::count(types, type_label(*row.figures.ops_type)) == 0)
-      types.push_back(type_label(*row.figures.ops_type));
+    const auto type = ops_type_of(row);
+    if (type && std::ranges::count(types, type_label(*type)) == 0) types.push_back(type_label(*type));
   }
   return types.empty() ? "arithmetic" : joined(types, ", ");
 }
@@ -100,6 +126,7 @@ std::string peak_text(const Comparison& comparison, const Row& row, Throughput k
 }
 
 std::string peak_note(const Comparison& comparison, Throughput kind) {
+  if (counts_ptx(comparison) && follows_from_counts(kind)) return "From PTX counts, so not held against a peak";
   kind = held_against_peak(comparison, kind);
   const Row* best = nearest_peak(comparison, kind);
   if (best == nullptr) return {};

@@ -15,6 +15,9 @@ constexpr auto enum_names(Throughput) {
 /// Useful work where every variant states it; else bytes where memory is nearer its peak than arithmetic is.
 Throughput fitting_throughput(const Comparison& comparison);
 
+/// Whether the rate comes from executed instructions. Without counters those are PTX, and it must be labelled so.
+constexpr bool follows_from_counts(Throughput kind) { return kind == Throughput::ops || kind == Throughput::bytes; }
+
 std::optional<Rate> rate_of(const Row& row, Throughput kind);
 
 /// With the interval that follows from the time's.
@@ -32,7 +35,8 @@ std::string throughput_caption(const Comparison& comparison, Throughput kind);
 /// "0.52% FP32", "63% DRAM": how near the hardware came to the peak that goes with this kind.
 std::string peak_text(const Comparison& comparison, const Row& row, Throughput kind);
 
-/// "FP32 executed: at best 0.52% of peak". Both are empty where no peak is known.
+/// "FP32 executed: at best 0.52% of peak". Both are empty where no peak is known, but
+/// this one says so where a rate is from PTX counts.
 std::string peak_note(const Comparison& comparison, Throughput kind);
 
 }  // namespace warpmeter::explain

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "isa/blind_key.hpp"
+#include "isa/ptx_classes.hpp"
 #include "model/text.hpp"
 
 namespace warpmeter::isa {
@@ -72,8 +73,10 @@ Listing ptx_listing(const Code& code) {
   std::unordered_map<std::string_view, std::uint32_t> labels;
   for (const PtxLine& each : code.ptx) {
     const auto index = static_cast<std::uint32_t>(listing.size());
-    if (listing.emplace_back(ptx_line(each, code.symbol)).kind == label)
-      labels.emplace(std::string_view(each.text).substr(0, each.text.size() - 1), index);
+    ListingLine& line = listing.emplace_back(ptx_line(each, code.symbol));
+    // Inline assembly may start an instruction behind a brace.
+    if (line.kind == instruction || classify_ptx(each.text)) line.instruction = index;
+    if (line.kind == label) labels.emplace(std::string_view(each.text).substr(0, each.text.size() - 1), index);
   }
   for (ListingLine& line : listing) {
     if (line.mnemonic() != "bra" && line.mnemonic() != "bra.uni") continue;

@@ -21,7 +21,7 @@ struct ListingLine {
   std::uint32_t mnemonic_start = 0;  ///< The opcode and its modifiers, in `text`.
   std::uint32_t mnemonic_size = 0;
   SourceLine source;
-  std::optional<std::uint32_t> instruction;  ///< Index into Code::instructions; SASS only.
+  std::optional<std::uint32_t> instruction;  ///< Index into Code::instructions or Code::ptx.
   std::uint32_t offset = 0;
   std::optional<std::uint32_t> target;  ///< The line that it names.
   bool jumps = false;                   ///< Not so a call, or the note of where lanes will meet again.

@@ -39,6 +39,10 @@ void check_point(const Point& point, const Variant& variant) {
     require(variant.code && variant.code->instructions.size() == point.executed->instructions.size(),
             "counts do not match their listing");
   }
+  if (point.ptx_executed && !point.ptx_executed->instructions.empty()) {
+    require(variant.code && variant.code->ptx.size() == point.ptx_executed->instructions.size(),
+            "PTX counts do not match their listing");
+  }
 }
 
 void check(const Result& result) {

@@ -18,10 +18,13 @@ std::string instructions_cell(const explain::Change& change) {
   const auto text = [](const std::optional<std::uint64_t>& count) {
     return count ? with_prefix(static_cast<double>(*count)) : "–";
   };
-  const auto& before = change.before.warp_instructions;
-  const auto& now = change.now.warp_instructions;
-  if (before == now) return now ? text(now) + ", same" : "";
-  return text(before) + " → " + text(now);
+  // PTX counts are set against each other only.
+  const bool ptx = change.before.ptx_instructions && change.now.ptx_instructions;
+  const auto& before = ptx ? change.before.ptx_instructions : change.before.warp_instructions;
+  const auto& now = ptx ? change.now.ptx_instructions : change.now.warp_instructions;
+  const std::string lead = ptx ? "PTX: " : "";
+  if (before == now) return now ? lead + text(now) + ", same" : "";
+  return lead + text(before) + " → " + text(now);
 }
 
 }  // namespace

@@ -27,6 +27,11 @@ std::string static_count(const Variant& variant) {
   return variant.code && !variant.code->instructions.empty() ? grouped(variant.code->instructions.size()) : "";
 }
 
+std::string count_title(bool is_static, bool is_ptx) {
+  if (is_ptx) return "PTX instructions";
+  return is_static ? "Static instructions" : "Warp instructions";
+}
+
 std::string outputs_cell(const Row& row) {
   const std::string text = describe(row.outputs);
   return row.verdict == stats::Verdict::baseline && text == "identical" ? "" : text;
@@ -61,7 +66,8 @@ std::vector<std::string> full_row(const Result& result, const Row& row, std::siz
                                  cell(figures.items, rate),
                                  describe(row.outputs),
                                  row.error().value_or(""),
-                                 result.device ? result.device->name : ""};
+                                 result.device ? result.device->name : "",
+                                 cell(figures.ptx_instructions, whole)};
   const std::vector<std::size_t> at = coordinates(result.axes, point);
   for (std::size_t i = 0; i < at.size(); ++i) cells.push_back(result.axes[i].values[at[i]]);
   return cells;
@@ -72,6 +78,8 @@ std::vector<std::string> full_row(const Result& result, const Row& row, std::siz
 Table summary_table(const Result& result, const explain::Comparison& comparison) {
   const explain::Throughput kind = explain::fitting_throughput(comparison);
   const bool is_static = explain::only_static(result);
+  const bool is_ptx = explain::counts_ptx(result);
+  const auto count = is_ptx ? &explain::Figures::ptx_instructions : &explain::Figures::warp_instructions;
   const bool launches_differ = explain::launch_text(comparison) == "launches differ";
   Table table{{{"Variant"},
                {"Grid"},
@@ -80,8 +88,8 @@ Table summary_table(const Result& result, const explain::Comparison& comparison)
                {"±", true},
                {"Verdict"},
                {"Ratio (95%)"},
-               {is_static ? "Static instructions" : "Warp instructions", true},
-               {"Throughput", true},
+               {count_title(is_static, is_ptx), true},
+               {is_ptx && follows_from_counts(kind) ? "Throughput (PTX)" : "Throughput", true},
                {"Of peak", true},
                {"Outputs"},
                {"Against reference"}}};
@@ -93,7 +101,7 @@ Table summary_table(const Result& result, const explain::Comparison& comparison)
               [](const stats::Interval& time) { return fmt::format("{:.2f}%", 100 * time.relative_half_width()); }),
          explain::verdict_text(row),
          row.verdict == stats::Verdict::baseline ? "" : cell(row.ratio, explain::ratio_range_text),
-         is_static ? static_count(*row.variant) : cell(row.figures.warp_instructions, grouped), rate_text(row, kind),
+         is_static ? static_count(*row.variant) : cell(row.figures.*count, grouped), rate_text(row, kind),
          peak_text(comparison, row, kind), outputs_cell(row), describe(row.accuracy)});
   }
   table.drop_empty_columns();
@@ -165,7 +173,8 @@ Table full_table(const Result& result, const explain::Choices& choices) {
                {"items_per_second", true},
                {"outputs"},
                {"error"},
-               {"device"}}};
+               {"device"},
+               {"ptx_instructions", true}}};
   for (const Axis& axis : result.axes) table.columns.push_back({"sweep_" + axis.name});
   for (const explain::Comparison& comparison : explain::compare_all(result, choices)) {
     for (const Row& row : comparison.rows) table.rows.push_back(full_row(result, row, comparison.point));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "explain/caveats.hpp"
 #include "explain/printouts.hpp"
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
@@ -58,9 +59,7 @@ std::string notes_text(const Result& result) {
     if (!variant.code) notes.add(variant.build_log);
     if (variant.code && variant.code->sass_missing) notes.add("No SASS: " + *variant.code->sass_missing);
   }
-  if (result.method.counters_missing)
-    notes.add("Instruction counts are static: each line of the listing counts once, however often it ran. " +
-              *result.method.counters_missing);
+  notes.add(explain::counts_caveat(result));
   for (const std::string& name : result.method.unknown_metrics)
     notes.add(fmt::format("This GPU has no metric {}. ncu --query-metrics lists the names; add a suffix such as .sum.",
                           in_quotes(name)));

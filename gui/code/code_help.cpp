@@ -14,7 +14,8 @@ constexpr auto help_text = R"(
 <p><b>PTX</b> is assembly for an imaginary GPU with as many registers as it likes. No chip runs it. It is portable:
 a driver can translate it for GPUs that did not exist when it was made.</p>
 <p><b>SASS</b> is the machine code of one GPU generation, such as sm_90, written out as text. A second compiler,
-ptxas, makes it from the PTX. These are the instructions that run, and that are counted here.</p>
+ptxas, makes it from the PTX. These are the instructions that run, and that are counted here. Only where
+the driver denies counters is the PTX counted instead.</p>
 <p>A <b>cubin</b> is the binary file that holds this machine code. Disassembling a cubin gives the SASS.</p>
 <p><b>Why disassemble, with the PTX at hand?</b> Because ptxas optimises too. It assigns real registers and spills
 what does not fit, unrolls, reorders, chooses between branches and predicates, and turns one PTX division into a

@@ -7,6 +7,18 @@
 #include "style/widgets.hpp"
 
 namespace warpmeter::gui {
+namespace {
+
+SourceCounts source_counts_of(const PaneContent& content, isa::Dialect dialect, const QColor& colour) {
+  if (!content.point || dialect != isa::Dialect::ptx) return {};
+  std::map<SourceLine, Executions> lines = explain::ptx_by_source(*content.code, *content.point);
+  std::vector<Executions> sums;
+  sums.reserve(lines.size());
+  for (const auto& entry : lines) sums.push_back(entry.second);
+  return {std::move(lines), {std::move(sums), dialect}, colour};
+}
+
+}  // namespace
 
 CodePane::CodePane(const QString& side)
     : variants_(named(new FlatChoice(FlatChoice::Look::title), side + " variant")),
@@ -43,12 +55,16 @@ CodePane::Change CodePane::present(const Result& result, const explain::Comparis
   subject_.variant = row.variant->key();
   offer_variants(comparison, index);
   offer_architectures(*row.variant);
+  follow_counts(*row.point);
 
   const PaneContent content = content_of(subject_, result, row, others);
-  explain::CodeProfile profile = content.point ? explain::CodeProfile(*content.point) : explain::CodeProfile();
+  explain::CodeProfile profile =
+      content.point ? explain::CodeProfile(*content.point, subject_.dialect) : explain::CodeProfile();
   note_ = content.note;
   area_->set_message(content.message);
-  area_->set_profile(std::move(profile), current_theme().variant(row.variant->ordinal));
+  const QColor colour = current_theme().variant(row.variant->ordinal);
+  area_->set_profile(std::move(profile), colour);
+  source_counts_ = source_counts_of(content, subject_.dialect, colour);
   if (!content.code) return {};
   return {area_->set_code(*content.code, subject_.dialect), std::exchange(listed_, subject_) != subject_};
 }
@@ -73,12 +89,20 @@ void CodePane::offer_architectures(const Variant& variant) {
   targets_->offer(all, static_cast<int>(all.indexOf(current)));
 }
 
+/// Until the user chooses, the pane shows whichever listing has counts.
+void CodePane::follow_counts(const Point& point) {
+  if (dialect_chosen_ || (!point.executed && !point.ptx_executed)) return;
+  subject_.dialect = point.ptx_executed ? isa::Dialect::ptx : isa::Dialect::sass;
+  dialects_->offer({"SASS", "PTX"}, point.ptx_executed ? 1 : 0);
+}
+
 void CodePane::take_variant(int index) {
   choose({subject_.variant.group, variants_->itemText(index).toStdString()});
   emit subject_changed();
 }
 
 void CodePane::take_dialect(int index) {
+  dialect_chosen_ = true;
   subject_.dialect = index == 0 ? isa::Dialect::sass : isa::Dialect::ptx;
   emit subject_changed();
 }

@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "code/pane_content.hpp"
+#include "code/source_counts.hpp"
 
 namespace warpmeter::gui {
 
@@ -38,6 +39,8 @@ class CodePane : public QWidget {
   [[nodiscard]] bool has_code() const;
   /// Why its gutter lacks figures; empty if it has them.
   [[nodiscard]] const QString& note() const { return note_; }
+  /// Empty unless it shows PTX with counts.
+  [[nodiscard]] const SourceCounts& source_counts() const { return source_counts_; }
 
  signals:
   /// The user asks for something else.
@@ -46,6 +49,7 @@ class CodePane : public QWidget {
  private:
   void offer_variants(const explain::Comparison& comparison, std::size_t current);
   void offer_architectures(const Variant& variant);
+  void follow_counts(const Point& point);
   void take_variant(int index);
   void take_dialect(int index);
   void take_architecture(int index);
@@ -60,6 +64,8 @@ class CodePane : public QWidget {
   PaneSubject subject_;
   std::optional<PaneSubject> listed_;  ///< Whose code the area holds.
   QString note_;
+  SourceCounts source_counts_;
+  bool dialect_chosen_ = false;
 };
 
 }  // namespace warpmeter::gui

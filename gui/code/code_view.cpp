@@ -40,6 +40,11 @@ QString diff_note(std::size_t differences) {
 
 QString legend(const explain::CodeProfile& left, const explain::CodeProfile& right) {
   QStringList columns;
+  const auto counts_ptx = [](const explain::CodeProfile& each) {
+    return each.has_counts() && each.dialect() == isa::Dialect::ptx;
+  };
+  if (counts_ptx(left) || counts_ptx(right))
+    return "PTX counts, beside instructions and source lines: executions by warps × active lanes.";
   if (left.has_counts() || right.has_counts()) columns << "executions by warps × active lanes";
   if (left.total_samples() + right.total_samples() > 0) columns << "share of stall samples and main reason";
   return columns.isEmpty() ? QString() : "Beside each instruction: " + columns.join(", ") + ".";
@@ -153,6 +158,7 @@ void CodeView::present(const explain::Comparison& comparison) {
   const explain::CodePair defaults = explain::pair_to_show(comparison);
   const CodePane::Change left = left_->present(*state().result, comparison, defaults.left, others_);
   const CodePane::Change right = right_->present(*state().result, comparison, defaults.right, others_);
+  source_->area()->show_counts({left_->source_counts(), right_->source_counts()});
   const bool comparable =
       left_->has_code() && right_->has_code() && left_->subject().dialect == right_->subject().dialect;
   footer_->diff()->setEnabled(comparable);

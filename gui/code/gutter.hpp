@@ -18,6 +18,7 @@ class Gutter {
   Gutter(const explain::CodeProfile& profile, const QColor& colour, bool offsets, std::uint32_t arrow_lanes);
 
   [[nodiscard]] int width() const { return text_left_; }
+  [[nodiscard]] int figures_width() const { return offsets_left_; }
   /// Whether `x` is over counts or stalls.
   [[nodiscard]] bool has_figures_at(int x) const { return x < offsets_left_; }
 

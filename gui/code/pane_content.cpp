@@ -42,13 +42,10 @@ PaneContent content_of(const PaneSubject& subject, const Result& result, const e
     return compiled_only(subject, others.need(subject.arch));
   PaneContent content = code_of(*row.variant, subject.dialect);
   if (!content.code) return content;
-  if (subject.dialect == isa::Dialect::ptx) {
-    content.note = "PTX has no counts: the GPU runs the SASS made from it.";
-    return content;
-  }
   content.point = row.point;
-  if (!row.point->executed || row.point->executed->instructions.empty())
-    content.note = qs(explain::why_no_counts(result, *row.point));
+  const auto& executed = subject.dialect == isa::Dialect::ptx ? row.point->ptx_executed : row.point->executed;
+  if (!executed || executed->instructions.empty())
+    content.note = qs(explain::why_no_counts(result, *row.point, subject.dialect));
   else if (row.point->stalls && row.point->stalls->empty())
     content.note = "A kernel ended before any stall sample was taken. Give it more work.";
   return content;

@@ -12,9 +12,10 @@ namespace {
 
 double ratio(std::uint64_t part, std::uint64_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
 
-std::string counts_text(const Executions& executions) {
+std::string counts_text(const Executions& executions, isa::Dialect dialect) {
   if (executions.warps == 0) return "Never executed in this launch.";
-  std::string text = fmt::format("Executions by warps: {}\nActive lanes: {:.3g} of 32, on average",
+  std::string text = fmt::format("{} by warps: {}\nActive lanes: {:.3g} of 32, on average",
+                                 dialect == isa::Dialect::ptx ? "PTX executions" : "Executions",
                                  grouped(executions.warps), ratio(executions.threads, executions.warps));
   if (executions.enabled != executions.threads)
     text += fmt::format("\nLanes whose predicate was true: {:.3g}", ratio(executions.enabled, executions.warps));
@@ -45,7 +46,8 @@ std::string repeat_text(const isa::ListingRow& row) {
 }
 
 std::string line_tip(const isa::ListingLine& line, isa::Dialect dialect) {
-  std::string tip = (line.instruction ? offset_text(line.offset) + "  " : "") + std::string(trimmed(line.text));
+  std::string tip = (line.instruction && dialect == isa::Dialect::sass ? offset_text(line.offset) + "  " : "") +
+                    std::string(trimmed(line.text));
   if (const std::string help = isa::opcode_help(dialect, line.mnemonic(), line.operands()); !help.empty())
     tip += "\n\n" + help;
   if (line.text.starts_with('@') || line.text.starts_with("  @"))
@@ -56,7 +58,7 @@ std::string line_tip(const isa::ListingLine& line, isa::Dialect dialect) {
 
 std::string activity_tip(const explain::Activity& activity, const explain::CodeProfile& profile) {
   std::vector<std::string> parts;
-  if (profile.has_counts()) parts.push_back(counts_text(activity.executions));
+  if (profile.has_counts()) parts.push_back(counts_text(activity.executions, profile.dialect()));
   if (profile.total_samples() > 0) parts.push_back(stalls_text(activity, profile.total_samples()));
   return joined(parts, "\n\n");
 }

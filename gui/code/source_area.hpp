@@ -1,6 +1,7 @@
 #pragma once
 
 #include "code/line_area.hpp"
+#include "code/source_counts.hpp"
 #include "code/source_text.hpp"
 
 namespace warpmeter::gui {
@@ -12,6 +13,8 @@ class SourceArea : public LineArea {
  public:
   /// `file` is its index in Bundle::sources. A new text of the same file keeps the scroll.
   void show_file(std::uint32_t file, const std::string& text);
+  /// A line shows the counts of the first of these that ran it.
+  void show_counts(std::vector<SourceCounts> counts);
 
   [[nodiscard]] int row_count() const override { return text_.line_count(); }
   [[nodiscard]] QString row_text(int row) const override { return text_.line(row); }
@@ -29,9 +32,13 @@ class SourceArea : public LineArea {
 
  private:
   [[nodiscard]] QRect text_box(int row) const;
+  [[nodiscard]] int counts_width() const;
+  /// Null where the row never ran.
+  [[nodiscard]] const SourceCounts* counts_of(int row) const;
 
   std::uint32_t file_ = 0;
   SourceText text_;
+  std::vector<SourceCounts> counts_;
 };
 
 }  // namespace warpmeter::gui
