@@ -38,6 +38,7 @@ class Job {
   Job(const Bench& bench, Kernel& kernel, const Launches& launches);
 
   [[nodiscard]] std::size_t variant() const { return kernel_->variant(); }
+  [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
   [[nodiscard]] bool prints() const { return kernel_->prints(); }
   [[nodiscard]] const std::vector<Binding>& bindings() const { return bindings_; }
   /// How many kernels one launch of the variant starts, and how many have been started so far.

@@ -50,4 +50,10 @@ std::shared_ptr<Buffer> Kernel::variable(const SymbolPlan& plan, const Helpers& 
   return buffer;
 }
 
+CUdeviceptr Kernel::address_of(const std::string& variable) const {
+  CUdeviceptr address = 0;
+  check(cu().cuModuleGetGlobal(&address, nullptr, module_->get(), variable.c_str()));
+  return address;
+}
+
 }  // namespace warpmeter::measure

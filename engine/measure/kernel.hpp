@@ -31,6 +31,8 @@ class Kernel {
 
   /// Null for a variable that the assembler removed.
   std::shared_ptr<Buffer> variable(const SymbolPlan& plan, const Helpers& helpers);
+  /// Of a device variable that is no part of the experiment. Throws CudaError.
+  [[nodiscard]] CUdeviceptr address_of(const std::string& variable) const;
 
  private:
   std::size_t variant_;

@@ -23,6 +23,7 @@ struct PhaseKind {
 constexpr std::array phases{PhaseKind{"Timing", timing_phase}, PhaseKind{"Reading counters for", counter_phase},
                             PhaseKind{"Counting the instructions of", instruction_phase},
                             PhaseKind{"Sampling the stalls of", stall_phase}};
+constexpr std::array phases_without_counters{phases.front(), PhaseKind{"Counting the PTX of", ptx_phase}};
 
 /// A step is one phase for one group at one point. Steps are numbered, so that another process can go on from one.
 class Measurement final : public measure::Supervisor {
@@ -44,7 +45,7 @@ class Measurement final : public measure::Supervisor {
       try {
         // A collector sees only the modules loaded in its time, and may leave them patched.
         kernels_.clear();
-        const std::unique_ptr<Phase> phase = phases.at(phase_index()).make(bench_);
+        const std::unique_ptr<Phase> phase = phase_kind().make(bench_);
         for (const std::size_t current = phase_index(); phase_index() == current; ++step_) run_step(*phase);
       } catch (const measure::CuptiError& error) {
         give_up_phase(error.what());
@@ -68,10 +69,14 @@ class Measurement final : public measure::Supervisor {
  private:
   [[nodiscard]] std::size_t steps_a_phase() const { return groups_.size() * points_; }
   [[nodiscard]] std::size_t steps() const {
-    if (bench_.result->method.counters_missing) return steps_a_phase();
+    if (bench_.result->method.counters_missing) return steps_a_phase() * phases_without_counters.size();
     return steps_a_phase() * (bench_.result->options.stalls ? phases.size() : phases.size() - 1);
   }
   [[nodiscard]] std::size_t phase_index() const { return step_ / steps_a_phase(); }
+  [[nodiscard]] const PhaseKind& phase_kind() const {
+    return bench_.result->method.counters_missing ? phases_without_counters.at(phase_index())
+                                                  : phases.at(phase_index());
+  }
   [[nodiscard]] bool timing() const { return phase_index() == 0; }
   [[nodiscard]] const std::string& group() const { return groups_[step_ % steps_a_phase() / points_]; }
   [[nodiscard]] std::size_t point() const { return step_ % points_; }
@@ -88,7 +93,7 @@ class Measurement final : public measure::Supervisor {
 
   void report_progress() const {
     std::string text =
-        fmt::format("{} {}", phases.at(phase_index()).activity, group().empty() ? "the variants" : in_quotes(group()));
+        fmt::format("{} {}", phase_kind().activity, group().empty() ? "the variants" : in_quotes(group()));
     if (points_ > 1) text += fmt::format(", point {} of {}", point() + 1, points_);
 
     bench_.link->send(protocol::Progress{text, static_cast<double>(step_ + 1) / static_cast<double>(steps() + 1)});
@@ -98,7 +103,7 @@ class Measurement final : public measure::Supervisor {
     report_progress();
     for (auto variants = variants_left(); !variants.empty(); variants = variants_left()) {
       try {
-        std::vector<measure::Job> jobs = jobs_for(variants);
+        std::vector<measure::Job> jobs = jobs_for(variants, phase);
         phase.measure({jobs, point(), points_ <= most_detailed_points || point() == 0});
         break;
       } catch (const measure::LaunchFailure& failure) {
@@ -108,7 +113,7 @@ class Measurement final : public measure::Supervisor {
     bench_.listings->send_ready();
   }
 
-  std::vector<measure::Job> jobs_for(const std::vector<std::size_t>& variants) {
+  std::vector<measure::Job> jobs_for(const std::vector<std::size_t>& variants, Phase& phase) {
     measure::Gpu& gpu = *bench_.gpu;
     std::vector<const Launch*> launches;
     for (const std::size_t variant : variants) {
@@ -118,7 +123,7 @@ class Measurement final : public measure::Supervisor {
     std::vector<measure::Job> jobs;
     for (const std::size_t variant : variants) {
       const Cache cache = bench_.result->variants[variant].cache.value_or(bench_.result->options.cache);
-      const std::string& cubin = preparation_->modules[variant]->translation().cubin;
+      const std::string& cubin = phase.cubin_of(*preparation_, variant);
       measure::Kernel& kernel =
           kernels_.try_emplace(variant, variant, cubin, preparation_->codes[variant]).first->second;
       jobs.emplace_back(measure::Bench{&gpu.device(), &gpu.helpers(), &gpu.pool(), this, cache}, kernel,
@@ -141,14 +146,16 @@ class Measurement final : public measure::Supervisor {
     if (failure.harm() == Harm::failed) bench_.gpu->pool().limit_to(0);
   }
 
-  /// Without the hardware counters there are none at all. A later collector's failure costs only its own figures.
+  /// Without the hardware counters, PTX is counted in their place. A later collector's failure costs only its own
+  /// figures.
   void give_up_phase(const std::string& reason) {
     if (phase_index() == 1) {
       bench_.result->method.counters_missing = reason;
       bench_.link->send(protocol::MethodKnown{bench_.result->method});
+      step_ = steps_a_phase();
+      return;
     }
     for (const std::size_t current = phase_index(); phase_index() == current; ++step_) {
-      if (current == 1) continue;
       for (const std::size_t variant : variants_left())
         bench_.link->send(protocol::NotCounted{{variant, point()}, reason});
     }

@@ -25,6 +25,11 @@ class Phase {
   Phase& operator=(const Phase&) = delete;
   virtual ~Phase() = default;
 
+  /// The machine code that a variant's jobs run. Throws LaunchFailure.
+  virtual const std::string& cubin_of(const Preparation& preparation, std::size_t variant) {
+    return preparation.modules[variant]->translation().cubin;
+  }
+
   /// Sends what it finds. Throws LaunchFailure for one job, and CuptiError if it can measure none.
   virtual void measure(const Batch& batch) = 0;
 };
@@ -42,6 +47,7 @@ struct Workbench {
 std::unique_ptr<Phase> timing_phase(const Workbench& bench);
 std::unique_ptr<Phase> counter_phase(const Workbench& bench);
 std::unique_ptr<Phase> instruction_phase(const Workbench& bench);
+std::unique_ptr<Phase> ptx_phase(const Workbench& bench);
 std::unique_ptr<Phase> stall_phase(const Workbench& bench);
 
 }  // namespace warpmeter::worker

@@ -6,6 +6,7 @@
 #include "isa/ptx_classes.hpp"
 #include "library/library.hpp"
 #include "model/text.hpp"
+#include "support/awkward_kernels.hpp"
 
 namespace warpmeter::test {
 namespace {
@@ -28,8 +29,6 @@ class Probing : public Compiling {
         EXPECT_EQ(lines[i].warps == 1, isa::classify_ptx(code.ptx[i].text).has_value()) << code.ptx[i].text;
     }
   }
-
-  const std::string awkward_ = os::read_file(WARPMETER_TEST_DATA "/awkward_ptx.cu");
 };
 
 std::vector<std::string> blocks_of(const std::string& body) {
@@ -59,7 +58,7 @@ TEST_F(Probing, AwkwardPtxAssemblesWithAndWithoutDebugging) {
   std::string variants;
   for (const std::string kernel : {"calls", "assembly", "together", "crowded"})
     variants += variant(kernel) + variant(kernel, "name = '" + kernel + " -G'\nflags = ['-G']");
-  expect_to_assemble(build(awkward_, variants + variant("calls", "name = 'older'\narch = 'compute_75'")));
+  expect_to_assemble(build(awkward_kernels, variants + variant("calls", "name = 'older'\narch = 'compute_75'")));
 }
 
 TEST_F(Probing, EveryBuiltInKernelAssembles) {
@@ -77,7 +76,7 @@ TEST_F(Probing, EveryCaseAssembles) {
 }
 
 TEST_F(Probing, WithoutPtxasTheErrorNamesIt) {
-  const compile::Built built = build(awkward_, variant("together")).at(0);
+  const compile::Built built = build(awkward_kernels, variant("together")).at(0);
   compile::Toolkit toolkit = cache_.toolkit();
   toolkit.ptxas.reset();
   const compile::Module module(toolkit, built.module->unit(), scratch_.path());

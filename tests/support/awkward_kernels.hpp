@@ -1,4 +1,9 @@
-// Kernels whose PTX is hard to cut into blocks. All take 32 words of zeros for each warp.
+#pragma once
+
+namespace warpmeter::test {
+
+/// Kernels whose PTX is hard to cut into blocks. Each takes a zero for every thread.
+constexpr const char* awkward_kernels = R"cuda(
 #include <cuda_fp16.h>
 
 __device__ __noinline__ int triple(int x) { return 3 * x; }
@@ -48,3 +53,6 @@ __global__ void crowded(int* out) {
 #pragma unroll
   for (int each : kept) *word = each;
 }
+)cuda";
+
+}  // namespace warpmeter::test
