@@ -126,7 +126,7 @@ std::string peak_text(const Comparison& comparison, const Row& row, Throughput k
 }
 
 std::string peak_note(const Comparison& comparison, Throughput kind) {
-  if (counts_ptx(comparison) && follows_from_counts(kind)) return "From PTX counts, so not held against a peak";
+  if (counts_ptx(comparison) && follows_from_counts(kind)) return "From PTX counts, so no peak";
   kind = held_against_peak(comparison, kind);
   const Row* best = nearest_peak(comparison, kind);
   if (best == nullptr) return {};
