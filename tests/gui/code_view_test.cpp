@@ -183,7 +183,7 @@ TEST_F(CodeViewTest, PtxIsLinkedAndExplainedButNotCounted) {
 TEST_F(CodeViewTest, WithoutCountersThePtxAndTheSourceHaveCounts) {
   show(load_result(WARPMETER_TEST_DATA "/no-counters.json"));
   EXPECT_EQ(chosen("Left language"), "PTX");
-  EXPECT_THAT(note(), StartsWith("PTX counts"));
+  EXPECT_THAT(note(), HasSubstr("PTX counts, beside"));
   EXPECT_THAT(gutter_tip(right(), "fma.rn"), HasSubstr("PTX executions by warps: 32,000,000\nActive lanes: 8 of 32"));
   EXPECT_THAT(gutter_tip(source(), "fmaf"), HasSubstr("PTX executions by warps: 24,000,000\nActive lanes: 32 of 32"));
   key("Left language", Qt::Key_Up);
