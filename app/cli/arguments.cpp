@@ -77,7 +77,8 @@ void add_source_flags(CLI::App& command, Settings& settings) {
 
 void add_capturing(CLI::App& command, Settings& settings, const std::string& help) {
   add_source_flags(command, settings);
-  command.add_flag_function("--capture,!--no-capture", [&settings](std::int64_t count) { settings.capture = count > 0; }, help);
+  command.add_flag_function(
+      "--capture,!--no-capture", [&settings](std::int64_t count) { settings.capture = count > 0; }, help);
   command.add_option("--arg", settings.program_arguments, "Pass an argument to the .cu's main()")
       ->type_name("TEXT")
       ->allow_extra_args(false);
@@ -113,6 +114,7 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   add_measuring(running, settings);
   add_reading(running, settings);
   add_capturing(running, settings, "Run a .cu's main() once, and measure its launches; on by default");
+  running.add_flag("--verify", settings.verify, "Test each finding that has a mechanical remedy, in a second run");
   running.add_flag("--all", settings.all_variants, "Also measure the variants that have ticked = false");
 
   CLI::App& starting = add("init", "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu", init);

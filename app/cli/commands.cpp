@@ -7,6 +7,7 @@
 #include "cli/delivery.hpp"
 #include "cli/lone_source.hpp"
 #include "cli/session.hpp"
+#include "cli/verify.hpp"
 #include "library/library.hpp"
 #include "model/text.hpp"
 #include "os/errors.hpp"
@@ -104,7 +105,9 @@ Status run(const Settings& settings) {
   const Experiment experiment = experiment_of(request.experiment);
   if (!settings.all_variants) request.options.skipped = unticked(experiment);
   choices_of(settings, experiment.variants);
-  const client::Answer answer = ask(client, request);
+  client::Answer answer = ask(client, request);
+  if (settings.verify && answer.outcome == Outcome::done)
+    answer = verify(client, request, answer, choices_of(settings, answer.result.variants));
   if (!answer.result.variants.empty()) {
     const explain::Choices choices = choices_of(settings, answer.result.variants);
     deliver(answer.result, choices, settings.outputs, report::result_text(answer.result, choices, false));

@@ -9,6 +9,7 @@
 #include "model/lone_source.hpp"
 #include "model/text.hpp"
 #include "os/errors.hpp"
+#include "os/extension.hpp"
 #include "os/files.hpp"
 #include "plan/source_outline.hpp"
 #include "report/table.hpp"
@@ -38,7 +39,7 @@ void tell(const std::string& line) { fmt::print(stderr, "{}\n", report::printabl
 }  // namespace
 
 bool is_lone_source(const std::string& target) {
-  const fs::path extension = fs::path(target).extension();
+  const std::string extension = os::extension_of(target);
   return extension == ".cu" || extension == ".cuh";
 }
 

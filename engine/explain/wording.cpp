@@ -15,7 +15,7 @@ namespace {
 std::vector<const Row*> contenders(const Comparison& comparison) {
   std::vector<const Row*> rows;
   for (const Row& row : comparison.rows) {
-    if (row.verdict && row.verdict != stats::Verdict::baseline) rows.push_back(&row);
+    if (row.verdict && row.verdict != stats::Verdict::baseline && !row.variant->trial) rows.push_back(&row);
   }
   if (rows.size() > 1) std::erase_if(rows, [](const Row* row) { return row->variant->reference; });
   return rows;
@@ -46,20 +46,24 @@ std::string ratio_range_text(const stats::Interval& ratio) {
   return fmt::format("{:#.4g} to {:#.4g}", ratio.low, ratio.high);
 }
 
+const Row* widest_gap(const Comparison& comparison) {
+  std::vector<const Row*> rows = contenders(comparison);
+  std::erase_if(rows, [](const Row* row) { return !has_gap(row); });
+  const auto widest =
+      std::ranges::max_element(rows, {}, [](const Row* row) { return std::abs(std::log(row->ratio->value)); });
+  return widest == rows.end() ? nullptr : *widest;
+}
+
 std::string headline(const Comparison& comparison, double tolerance) {
   if (comparison.rows.empty()) return "No variant is ticked";
   if (!comparison.baseline) return comparison.rows.front().variant->code ? "No variant ran" : "No variant compiles";
   const Row& baseline = comparison.rows[*comparison.baseline];
   if (!baseline.figures.time_ns) return {};
   const std::string base = in_quotes(baseline.variant->name);
-  std::vector<const Row*> rows = contenders(comparison);
+  const std::vector<const Row*> rows = contenders(comparison);
   if (rows.empty()) return fmt::format("{} takes {}", base, duration_text(baseline.figures.time_ns->value));
-  if (std::ranges::any_of(rows, has_gap)) {
-    std::erase_if(rows, [](const Row* row) { return !has_gap(row); });
-    const Row& widest =
-        **std::ranges::max_element(rows, {}, [](const Row* row) { return std::abs(std::log(row->ratio->value)); });
-    return fmt::format("{} is {} than {}", in_quotes(widest.variant->name), gap_text(widest.ratio->value), base);
-  }
+  if (const Row* widest = widest_gap(comparison))
+    return fmt::format("{} is {} than {}", in_quotes(widest->variant->name), gap_text(widest->ratio->value), base);
   const std::string within = number_text(std::round(1e4 * tolerance) / 100) + "%";
   if (std::ranges::all_of(rows, [](const Row* row) { return row->verdict == stats::Verdict::same; })) {
     return fmt::format("{} the same time as {}, within {}",

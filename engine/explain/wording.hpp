@@ -16,6 +16,9 @@ std::string verdict_text(const Row& row);
 /// "0.0388 to 0.0389".
 std::string ratio_range_text(const stats::Interval& ratio);
 
+/// The row that is furthest from the baseline, if any is clearly apart.
+const Row* widest_gap(const Comparison& comparison);
+
 /// One sentence on the largest gap in time.
 std::string headline(const Comparison& comparison, double tolerance);
 

@@ -1,7 +1,8 @@
 #include "report/json.hpp"
 
-#include "model/json.hpp"
+#include "explain/findings.hpp"
 #include "model/result_file.hpp"
+#include "report/findings_json.hpp"
 
 namespace warpmeter::report {
 namespace {
@@ -54,10 +55,16 @@ std::string result_json(const Result& result, const explain::Choices& choices) {
   Json json = result;
   json["format"] = result_format;
   json["findings"] = Json::array();
+  json["headlines"] = Json::array();
   for (const explain::Comparison& comparison :
        explain::compare_all(result, {.baselines = choices.baselines, .tolerance = choices.tolerance})) {
+    const bool detailed = explain::keeps_details(result, comparison.point);
+    if (detailed) add_findings(result, comparison, choices.tolerance, json);
     for (const explain::Row& row : comparison.rows) {
-      if (!row.variant->points.empty()) add_derived(row, json["variants"][row.index]["points"][comparison.point]);
+      if (row.variant->points.empty()) continue;
+      Json& point = json["variants"][row.index]["points"][comparison.point];
+      add_derived(row, point);
+      if (detailed) add_bounds(result, row, point);
     }
   }
   return dump(json) + "\n";

@@ -5,6 +5,7 @@
 #include "explain/caveats.hpp"
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
+#include "report/findings.hpp"
 #include "report/summary.hpp"
 
 namespace warpmeter::report {
@@ -14,10 +15,13 @@ std::string result_markdown(const Result& result, std::size_t point, const expla
   for (const std::string& group : groups_of(result)) {
     const explain::Comparison comparison = explain::compare(result, group, point, choices);
     if (comparison.rows.empty()) continue;
-    const std::string heading = (group.empty() ? "" : group + ": ") + explain::headline(comparison, choices.tolerance);
+    const std::vector<explain::Finding> findings = explain::findings_of(result, comparison);
+    const std::string heading =
+        (group.empty() ? "" : group + ": ") + explain::headline(comparison, choices.tolerance, findings);
     if (!heading.empty()) text += fmt::format("\n#### {}\n", markdown_text(heading));
     text += fmt::format("\n{}\n\n{}", markdown_text(explain::conditions_text(result, comparison)),
                         as_markdown(summary_table(result, comparison)));
+    text += findings_markdown(findings);
     for (const std::string& gap : explain::gaps_in(result, comparison)) text += "\n" + markdown_text(gap) + "\n";
     if (!result.axes.empty())
       text += "\n" + as_markdown(sweep_table(result, explain::compare_points(result, group, choices)));

@@ -10,6 +10,7 @@
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
 #include "model/text.hpp"
+#include "report/findings.hpp"
 #include "report/summary.hpp"
 
 namespace warpmeter::report {
@@ -77,9 +78,10 @@ std::string printed_text(const Result& result) {
 
 std::string comparison_text(const Result& result, const explain::Comparison& comparison, double tolerance) {
   const std::string lead = comparison.group.empty() ? "" : comparison.group + ": ";
-  return fmt::format("\n{}\n{}\n{}", printable(lead + explain::headline(comparison, tolerance)),
+  const std::vector<explain::Finding> findings = explain::findings_of(result, comparison);
+  return fmt::format("\n{}\n{}\n{}{}", printable(lead + explain::headline(comparison, tolerance, findings)),
                      printable(explain::conditions_text(result, comparison)),
-                     as_text(summary_table(result, comparison)));
+                     as_text(summary_table(result, comparison)), findings_text(result, comparison, findings));
 }
 
 std::string group_text(const Result& result, const std::string& group, const explain::Choices& choices) {
@@ -93,7 +95,12 @@ std::string group_text(const Result& result, const std::string& group, const exp
   text = fmt::format("\n{}GPU time over the sweep (* marks each variant's best)\n{}",
                      group.empty() ? "" : printable(group) + ": ", as_text(sweep_table(result, points)));
   const auto best = points.front().rows.empty() ? std::nullopt : explain::best_point(points, 0);
-  return text + comparison_text(result, points[best.value_or(0)], choices.tolerance);
+  const explain::Comparison& shown = points[best.value_or(0)];
+  text += comparison_text(result, shown, choices.tolerance);
+  if (explain::keeps_details(result, shown.point)) return text;
+  return text + fmt::format("\nA large sweep keeps what findings need at its first point, {}:\n{}",
+                            printable(point_label(result.axes, 0)),
+                            findings_text(result, points.front(), explain::findings_of(result, points.front())));
 }
 
 /// Prints each source line above the first of a run of instructions that come from it.
@@ -150,7 +157,14 @@ std::string code_text(const Result& result, Listing listing) {
       std::ranges::for_each(variant.code->ptx, [&](const PtxLine& line) { writer.add(line.source, "  " + line.text); });
     writer.add({}, "");
   }
-  return fmt::format("{}\n\n{}{}{}", printable(result.title), writer.text(), as_text(code_table(result)),
+  std::string findings;
+  for (const explain::Comparison& comparison : explain::compare_all(result)) {
+    const std::string found = findings_text(result, comparison, explain::findings_of(result, comparison));
+    if (!found.empty())
+      findings += fmt::format("\n{}What the code shows without a run\n{}",
+                              comparison.group.empty() ? "" : printable(comparison.group) + ": ", found);
+  }
+  return fmt::format("{}\n\n{}{}{}{}", printable(result.title), writer.text(), as_text(code_table(result)), findings,
                      notes_text(result));
 }
 

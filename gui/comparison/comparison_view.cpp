@@ -122,12 +122,22 @@ void ComparisonView::refresh_controls() {
   point_->setVisible(!points.isEmpty());
 }
 
+void ComparisonView::set_explained_headline(const QString& headline) {
+  explained_ = headline;
+  refresh_headline(state().comparison());
+}
+
+void ComparisonView::refresh_headline(const explain::Comparison& comparison) {
+  const QString gap = state().result ? qs(explain::headline(comparison, state().choices.tolerance)) : "";
+  const QString headline = explained_.startsWith(gap) ? explained_ : gap;
+  headline_->set_text(gap.isEmpty() ? title_ : headline);
+}
+
 void ComparisonView::refresh() {
   refresh_controls();
   const Result* result = state().result.get();
   const explain::Comparison comparison = state().comparison();
-  const QString headline = result != nullptr ? qs(explain::headline(comparison, state().choices.tolerance)) : "";
-  headline_->set_text(headline.isEmpty() ? title_ : headline);
+  refresh_headline(comparison);
   conditions_->set_text(result != nullptr ? qs(explain::conditions_text(*result, comparison)) : "");
   gaps_->setText(result != nullptr ? qs(joined(explain::gaps_in(*result, comparison), "\n")) : "");
   gaps_->setVisible(!gaps_->text().isEmpty());

@@ -24,6 +24,8 @@ class ComparisonView : public ResultView {
   [[nodiscard]] const ComparisonChart& chart() const { return *chart_; }
   /// The experiment's title stands in for the headline until there is one.
   void set_title(const QString& title);
+  /// The headline with its cause, which is shown while it starts with the present one.
+  void set_explained_headline(const QString& headline);
   /// Fades the charts.
   void set_stale(bool stale);
 
@@ -44,7 +46,10 @@ class ComparisonView : public ResultView {
   QLayout* make_controls();
   void refresh_controls();
 
+  void refresh_headline(const explain::Comparison& comparison);
+
   QString title_;
+  QString explained_;
   bool stale_ = false;
   std::vector<std::string> groups_;
   LineLabel* headline_;

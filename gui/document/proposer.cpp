@@ -1,7 +1,5 @@
 #include "document/proposer.hpp"
 
-#include <QSignalBlocker>
-
 #include "document/draft_template.hpp"
 #include "model/text.hpp"
 #include "plan/proposal.hpp"
@@ -78,22 +76,7 @@ void Proposer::consider(const ResultPtr& result) {
 }
 
 void Proposer::adopt(const std::string& toml) {
-  Draft& draft = session_->draft();
-  const RunOptions& options = session_->options();
-  const bool has_toml_file = draft.files().files.front().backing != Backing::none;
-  if (!has_toml_file && !draft.modified() && with_launch_of({}, options) == options) {
-    // Opened afresh, it counts as no edit, so closing asks nothing and nothing is saved.
-    DraftFiles files = draft.files();
-    files.files.front().text = files.files.front().base = toml;
-    draft.restore(std::move(files));
-  } else {
-    // Opening would lose the user's undo history and launch. Live mode must not take this for typing.
-    QSignalBlocker quiet(draft);
-    draft.set_text(draft.toml().path, toml);
-    quiet.unblock();
-    emit draft.edited();
-    session_->compile();
-  }
+  session_->adopt_proposal(toml);
   emit proposed();
 }
 

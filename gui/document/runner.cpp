@@ -42,7 +42,9 @@ void Runner::ask(protocol::Request request, Callbacks callbacks) {
     client::Answer answer = client_.ask(request, observer, stop);
     const ResultPtr result =
         answer.result.variants.empty() ? nullptr : std::make_shared<const Result>(std::move(answer.result));
-    deliver([to, ending = Ending{answer.outcome, answer.message, result, answer.diagnosis}] { to->ended(ending); });
+    deliver([to, ending = Ending{answer.outcome, answer.message, result, answer.diagnosis, answer.captured}] {
+      to->ended(ending);
+    });
   });
 }
 

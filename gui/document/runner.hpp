@@ -16,6 +16,7 @@ struct Ending {
   std::string message;
   ResultPtr result;  ///< Null if nothing was compiled.
   protocol::Diagnosis diagnosis;
+  std::optional<protocol::Captured> captured;
 };
 
 /// A client on its own thread. Its callbacks come on the GUI thread.

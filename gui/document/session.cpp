@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <algorithm>
 
+#include "explain/trials.hpp"
 #include "library/library.hpp"
 #include "model/result_file.hpp"
 #include "os/errors.hpp"
@@ -110,6 +111,9 @@ void Session::forget_run() {
   files_.abandon();
 
   builtin_.clear();
+  program_ = {};
+  capture_declined_ = false;
+  unticked_.clear();
   origin_ = Origin::none;
   problem_.clear();
   state_ = {.choices = {.tolerance = state_.choices.tolerance}};
@@ -146,6 +150,45 @@ void Session::run() { start(Task::run, false); }
 void Session::run_with_stalls() { start(Task::run, true); }
 void Session::compile() { start(Task::inspect, false); }
 
+void Session::capture() { start(Task::capture, false); }
+
+void Session::test(const explain::Finding& finding) {
+  try {
+    set_toml_quietly(explain::with_trial(draft_.toml(), *state_.result, state_.group, finding).text);
+    run();
+  } catch (const InputError& error) {
+    report(error.what());
+  }
+}
+
+// Live mode must not take this for typing.
+void Session::set_toml_quietly(const std::string& toml) {
+  QSignalBlocker quiet(draft_);
+  draft_.set_text(draft_.toml().path, toml);
+  quiet.unblock();
+  emit draft_.edited();
+}
+
+void Session::adopt_proposal(const std::string& toml) {
+  const bool has_toml_file = draft_.files().files.front().backing != Backing::none;
+  if (has_toml_file || draft_.modified() || with_launch_of({}, options_) != options_) {
+    // Opening would lose the user's undo history and launch.
+    set_toml_quietly(toml);
+    compile();
+    return;
+  }
+  // Opened afresh, it counts as no edit, so closing asks nothing and nothing is saved.
+  DraftFiles files = draft_.files();
+  files.files.front().text = files.files.front().base = toml;
+  draft_.restore(std::move(files));
+}
+
+void Session::untick_newcomers(const Experiment& experiment) {
+  for (const VariantKey& key : unticked(experiment)) {
+    if (unticked_.insert(key).second) state_.choices.hidden.insert(key);
+  }
+}
+
 void Session::cancel() {
   if (busy_ && diagnosis_) runs_.cancel();
 }
@@ -158,8 +201,13 @@ void Session::start(Task task, bool stalls) {
     report(*draft_.problem());
     return;
   }
-  last_request_ = {.task = task, .experiment = draft_.bundle(), .options = options_};
+  last_request_ = {.task = task,
+                   .experiment = draft_.bundle(),
+                   .options = options_,
+                   .folder = draft_.location().parent_path().string(),
+                   .program_output = program_.output};
   last_request_.options.stalls = stalls;
+  untick_newcomers(experiment_of(last_request_.experiment));
   if (task == Task::run)
     last_request_.options.skipped = to_skip(experiment_of(last_request_.experiment), state_.choices.hidden);
   const Origin origin = task == Task::run ? Origin::measured : Origin::compiled;
@@ -180,6 +228,13 @@ void Session::start(Task task, bool stalls) {
 
 void Session::end(Task task, const Ending& ending) {
   busy_ = false;
+  if (ending.captured) {
+    adopt_proposal(ending.captured->toml);
+    program_ = *ending.captured;
+    capture_declined_ = true;
+    run();
+    return;
+  }
   if (ending.result) show(ending.result, task == Task::run ? Origin::measured : Origin::compiled);
   if (ending.result && ending.outcome == Outcome::done && task == Task::run) emit worth_keeping(ending.result);
   if (ending.result) emit built(ending.result);

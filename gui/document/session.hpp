@@ -5,6 +5,7 @@
 
 #include "document/draft.hpp"
 #include "document/runner.hpp"
+#include "explain/finding.hpp"
 #include "view/view_state.hpp"
 
 namespace warpmeter::gui {
@@ -33,6 +34,13 @@ class Session : public QObject {
   /// The library's name for the draft; empty for any other.
   [[nodiscard]] const std::string& builtin() const { return builtin_; }
 
+  /// What the last capture left out.
+  [[nodiscard]] const std::vector<std::string>& capture_notes() const { return program_.notes; }
+  [[nodiscard]] bool capture_declined() const { return capture_declined_; }
+  void decline_capture() { capture_declined_ = true; }
+  /// Gives the draft a .toml that Warpmeter wrote, and compiles it.
+  void adopt_proposal(const std::string& toml);
+
   void look_for_gpus();
   void open_builtin(const std::string& name);
   /// Opening a result runs and compiles nothing.
@@ -48,6 +56,10 @@ class Session : public QObject {
   void run();
   void run_with_stalls();
   void compile();
+  /// Runs the source's main(), makes its launches the experiment, and measures them. The user must have agreed.
+  void capture();
+  /// Adds the variant that tests a finding of the result on show, and runs.
+  void test(const explain::Finding& finding);
   void cancel();
   /// Compiles the experiment on show for another architecture, beside any run.
   void compile_for(const QString& arch);
@@ -73,6 +85,8 @@ class Session : public QObject {
   void show(ResultPtr result, Origin origin);
   void adopt(const Result& result);
   void forget_run();
+  void set_toml_quietly(const std::string& toml);
+  void untick_newcomers(const Experiment& experiment);
   void report(const std::string& problem);
 
   Draft draft_;
@@ -85,6 +99,9 @@ class Session : public QObject {
   std::string problem_;
   std::string builtin_;
   std::optional<protocol::Diagnosis> diagnosis_;
+  protocol::Captured program_;
+  bool capture_declined_ = false;
+  std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
   protocol::Request last_request_;
   Runner runs_;
   Runner compiles_;

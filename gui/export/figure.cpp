@@ -6,6 +6,7 @@
 
 #include "comparison/comparison_chart.hpp"
 #include "explain/caveats.hpp"
+#include "explain/findings.hpp"
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
 #include "os/errors.hpp"
@@ -15,11 +16,14 @@
 namespace warpmeter::gui {
 namespace {
 
-QStringList remarks_on(const Result& result, const explain::Comparison& comparison) {
+QStringList remarks_on(const Result& result, const explain::Comparison& comparison,
+                       const std::vector<explain::Finding>& findings) {
   constexpr int most = 3;
   QStringList remarks;
   for (const std::string& gap : explain::gaps_in(result, comparison)) remarks << qs(gap);
-  for (const std::string& remark : explain::output_remarks(comparison)) remarks << qs(remark);
+  if (std::ranges::count(findings, explain::FindingId::outputs_differ, &explain::Finding::id) == 0) {
+    for (const std::string& remark : explain::output_remarks(comparison)) remarks << qs(remark);
+  }
   if (remarks.size() <= most) return remarks;
   return remarks.first(most - 1) << QString("… and %1 more such remarks").arg(remarks.size() - most + 1);
 }
@@ -52,29 +56,41 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
       chart_(subject.make()) {
   constexpr double remark_gap = 8;
   const explain::Comparison comparison = state.comparison();
-  add_heading(state, comparison, subject.name == "sweep" && !state.result->axes.empty());
-  const QStringList remarks = remarks_on(*state.result, comparison);
+  const std::vector<explain::Finding> findings = explain::findings_of(*state.result, comparison);
+  add_heading(state, comparison, explain::headline(comparison, state.choices.tolerance, findings),
+              subject.name == "sweep" && !state.result->axes.empty());
+  const std::size_t first_note = blocks_.size();
   const QFont font = ui_font(slide() ? 14 : 12);
-  const double below =
-      ((QFontMetricsF(font).height() + 3) * static_cast<double>(remarks.size())) + (0.6 * margin_) + remark_gap;
+  double notes = 0;
+  // Many variants leave room for the first finding only.
+  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), comparison.rows.size() > 8 ? 1 : 3); ++i) {
+    const explain::Finding& finding = findings[i];
+    notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme.text, 1, notes);
+    notes +=
+        add_block(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), font, theme.muted, 2, notes) +
+        6;
+  }
+  for (const QString& remark : remarks_on(*state.result, comparison, findings))
+    notes += add_block(remark, font, theme.muted, 1, notes) + 3;
+  const double below = notes + (0.6 * margin_) + remark_gap;
   place_chart(subject.by_rows ? std::optional(comparison.rows.size()) : std::nullopt, below);
-  double y = page_.height() - below + remark_gap;
-  for (const QString& remark : remarks) y += add_block(remark, font, theme.muted, 1, y) + 3;
+  for (Block& block : std::span(blocks_).subspan(first_note)) block.top += page_.height() - below + remark_gap;
   chart_->present(state, theme);
 }
 
-void Figure::add_heading(const ViewState& state, const explain::Comparison& comparison, bool of_sweep) {
+void Figure::add_heading(const ViewState& state, const explain::Comparison& comparison, const std::string& of_point,
+                         bool of_sweep) {
   const Result& result = *state.result;
   const QString headline =
       qs(of_sweep ? explain::sweep_headline(result, explain::compare_points(result, state.group, state.choices))
-                  : explain::headline(comparison, state.choices.tolerance));
+                  : of_point);
   const std::string conditions = (of_sweep ? "Chosen point: " : "") + explain::conditions_text(result, comparison) +
                                  " · " + result.created.substr(0, 10);
   double y = 0.75 * margin_;
   y += add_block(qs(result.title + (state.group.empty() ? "" : " · " + state.group)), ui_font(slide() ? 17 : 13),
                  theme_.muted, 1, y) +
        4;
-  y += add_block(headline, ui_font(slide() && headline.size() < 70 ? 30 : 21, QFont::Bold), theme_.text, 2, y) + 6;
+  y += add_block(headline, ui_font(slide() && headline.size() < 70 ? 30 : 23, QFont::Bold), theme_.text, 2, y) + 6;
   y += add_block(qs(conditions), ui_font(slide() ? 15 : 12), theme_.muted, 2, y);
   chart_top_ = y + (slide() ? 24 : 14);
 }

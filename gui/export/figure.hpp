@@ -51,7 +51,8 @@ class Figure {
   };
 
   [[nodiscard]] bool slide() const { return size_ == FigureSize::slide; }
-  void add_heading(const ViewState& state, const explain::Comparison& comparison, bool of_sweep);
+  void add_heading(const ViewState& state, const explain::Comparison& comparison, const std::string& headline,
+                   bool of_sweep);
   /// `rows` is set for a chart whose height follows them; `below` is the height kept free under it.
   void place_chart(std::optional<std::size_t> rows, double below);
   /// Returns the block's height.

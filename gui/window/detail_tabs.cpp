@@ -7,6 +7,7 @@
 #include "counters/counters_view.hpp"
 #include "document/proposer.hpp"
 #include "edit/edit_panel.hpp"
+#include "findings/findings_view.hpp"
 #include "history/history_view.hpp"
 #include "log/build_log_view.hpp"
 #include "outputs/outputs_view.hpp"
@@ -38,6 +39,19 @@ DetailTabs::DetailTabs(Session& session, RunActions& actions)
   add_figures(actions);
   add_history();
   add_view<BuildLogView>("Build log");
+  findings_ = new FindingsView(CardSize::whole, finding_actions());
+  add_page("Findings", findings_);
+}
+
+FindingActions DetailTabs::finding_actions() {
+  return {[this] { raise_page(findings_); },
+          [this](const explain::Finding& finding, SourceLine line) {
+            raise_page(code_);
+            code_->show_variants(finding.variants.front(),
+                                 finding.against.empty() ? finding.variants.back() : finding.against);
+            code_->show_line(line);
+          },
+          [this](const explain::Finding& finding) { session_->test(finding); }};
 }
 
 void DetailTabs::add_page(const QString& title, QWidget* page) {
@@ -56,7 +70,7 @@ View* DetailTabs::add_view(const QString& title) {
 void DetailTabs::raise_page(QWidget* page) { tabs_->setCurrentIndex(pages_->indexOf(page)); }
 
 void DetailTabs::add_edit_and_code() {
-  auto* code = add_view<CodeView>("Code");
+  auto* code = code_ = add_view<CodeView>("Code");
   auto* edit = new EditPanel(session_->draft());
   editor_ = edit;
   add_page("Edit", edit);

@@ -10,7 +10,10 @@ class QTabBar;
 namespace warpmeter::gui {
 
 class ResultView;
+class CodeView;
+class FindingsView;
 class RunActions;
+struct FindingActions;
 class Session;
 
 /// The lower half of the window: the editor and the detailed views, each connected to the session.
@@ -23,6 +26,10 @@ class DetailTabs : public QWidget {
   [[nodiscard]] QTabBar& tabs() const { return *tabs_; }
   /// The views' charts that have something to show for this state.
   [[nodiscard]] std::vector<Subject> subjects() const;
+
+  /// What a click on a finding does, here or under the charts.
+  [[nodiscard]] FindingActions finding_actions();
+  [[nodiscard]] FindingsView& findings() { return *findings_; }
 
   void show_editor() { raise_page(editor_); }
 
@@ -40,6 +47,8 @@ class DetailTabs : public QWidget {
   void add_history();
 
   Session* session_;
+  CodeView* code_ = nullptr;
+  FindingsView* findings_ = nullptr;
   QTabBar* tabs_;
   QStackedWidget* pages_;
   QWidget* editor_ = nullptr;

@@ -12,6 +12,7 @@
 #include "comparison/comparison_view.hpp"
 #include "edit/file_actions.hpp"
 #include "export/export_dialog.hpp"
+#include "findings/findings_view.hpp"
 #include "library/library.hpp"
 #include "style/widgets.hpp"
 #include "window/detail_tabs.hpp"
@@ -64,7 +65,7 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::lay_out() {
-  down_->addWidget(stacked({new Banner(session_), comparison_}, 1));
+  down_->addWidget(stacked({new Banner(session_), comparison_, make_findings()}, 1));
   down_->addWidget(details_);
   across_->addWidget(stacked({library_, variants_}, 0));
   across_->addWidget(down_);
@@ -72,6 +73,20 @@ void MainWindow::lay_out() {
   for (QSplitter* splitter : {across_, down_}) splitter->setHandleWidth(3);
   setCentralWidget(stacked({new RunBar(session_, *run_actions_, export_), across_}, 1));
   setStatusBar(new StatusLine(session_));
+}
+
+QWidget* MainWindow::make_findings() {
+  auto* strip = named(new FindingsView(CardSize::brief, details_->finding_actions()), "Finding cards");
+  auto* explainer = new Explainer(strip);
+  connect(&session_, &Session::state_changed, explainer, [=, this] { explainer->explain_state(session_.state()); });
+  connect(explainer, &Explainer::explained, comparison_,
+          [this](const Explanation& explanation) { comparison_->set_explained_headline(qs(explanation.headline)); });
+  for (FindingsView* view : {strip, &details_->findings()}) {
+    connect(explainer, &Explainer::explained, view, &FindingsView::present);
+    connect(&session_, &Session::status_changed, view,
+            [=, this] { view->set_obstacle(session_.can_run() ? "" : "That needs a GPU."); });
+  }
+  return strip;
 }
 
 void MainWindow::make_menus() {
@@ -177,7 +192,7 @@ void MainWindow::restore_layout() {
   const QSettings settings;
   if (!restoreGeometry(settings.value("window/geometry").toByteArray())) resize(1400, 860);
   if (!across_->restoreState(settings.value("window/across").toByteArray())) across_->setSizes({205, 1000});
-  if (!down_->restoreState(settings.value("window/down").toByteArray())) down_->setSizes({510, 490});
+  if (!down_->restoreState(settings.value("window/down").toByteArray())) down_->setSizes({640, 360});
   details_->tabs().setCurrentIndex(settings.value("window/view", 0).toInt());
   apply_theme(settings.value("window/dark", current_theme().dark).toBool() ? dark_theme() : light_theme());
 }

@@ -33,6 +33,7 @@ class MainWindow : public QMainWindow {
 
  private:
   void lay_out();
+  QWidget* make_findings();
   void make_menus();
   void make_view_menu();
   void connect_views();

@@ -5,6 +5,7 @@
 
 #include "plan/sweep.hpp"
 #include "style/widgets.hpp"
+#include "window/capture_consent.hpp"
 #include "window/sweep_dialog.hpp"
 
 namespace warpmeter::gui {
@@ -28,10 +29,12 @@ RunActions::RunActions(Session& session, QWidget& window)
       run_(make_action("&Run", Qt::Key_F5, this)),
       cancel_(make_action("Ca&ncel", Qt::SHIFT | Qt::Key_F5, this)),
       sweep_(make_action("&Sweep…", Qt::Key_F6, this)),
+      capture_(make_action("Capture the &program's launches…", Qt::SHIFT | Qt::Key_F6, this)),
       warm_(make_action("&Warm cache", Qt::Key_F8, this, true)),
       counters_(make_action("C&ounters", Qt::Key_F9, this, true)) {
   connect(run_, &QAction::triggered, &live_, &LiveRunner::cancel);
-  connect(run_, &QAction::triggered, &session, &Session::run);
+  connect(run_, &QAction::triggered, this, [this] { run_or_offer_capture(*session_, window_); });
+  connect(capture_, &QAction::triggered, this, [this] { ask_to_capture(*session_, window_); });
   connect(cancel_, &QAction::triggered, &session, &Session::cancel);
   connect(sweep_, &QAction::triggered, this, &RunActions::ask_for_sweep);
   connect(warm_, &QAction::triggered, this, &RunActions::send_switches);
@@ -42,7 +45,7 @@ RunActions::RunActions(Session& session, QWidget& window)
 }
 
 void RunActions::fill(QMenu& menu) {
-  menu.addActions({run_, cancel_, sweep_});
+  menu.addActions({run_, cancel_, sweep_, capture_});
   menu.addAction("&Compile only", Qt::Key_F7, session_, &Session::compile);
   menu.addAction(live_.action());
   menu.addSeparator();
@@ -57,7 +60,7 @@ void RunActions::fill(QMenu& menu) {
 void RunActions::update() {
   const auto& diagnosis = session_->diagnosis();
   const QString obstacle = diagnosis ? qs(diagnosis->cannot_run.value_or("")) : "Looking for a GPU";
-  for (QAction* action : {run_, sweep_}) {
+  for (QAction* action : {run_, sweep_, capture_}) {
     action->setEnabled(session_->can_run());
     action->setToolTip(plain_tip(obstacle.isEmpty() ? action->shortcut().toString() : obstacle));
   }
@@ -97,7 +100,7 @@ void RunActions::ask_for_sweep() {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   connect(dialog, &SweepDialog::chosen, this, [this](const RunOptions& options) {
     session_->set_options(options);
-    session_->run();
+    run_or_offer_capture(*session_, window_);
     emit sweep_started();
   });
   dialog->open();

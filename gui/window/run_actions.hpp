@@ -44,6 +44,7 @@ class RunActions : public QObject {
   QAction* run_;
   QAction* cancel_;
   QAction* sweep_;
+  QAction* capture_;
   QAction* warm_;
   QAction* counters_;
 };

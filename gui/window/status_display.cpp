@@ -54,6 +54,9 @@ void Banner::update_text() {
       session_->can_run() && !overrides.isEmpty()) {
     sentences << "Run " + overrides + " (Ctrl+0 resets this).";
   }
+  for (const std::string& note : session_->capture_notes()) sentences << qs(note);
+  if (const Result* result = session_->state().result.get(); result != nullptr && !result->program_output.empty())
+    sentences << "What the program printed is in the Build log.";
   if (const auto& diagnosis = session_->diagnosis(); diagnosis && diagnosis->cannot_run) {
     sentences << "Run is off: " + qs(*diagnosis->cannot_run);
   } else if (session_->can_run() && !session_->busy() && refusal_.isEmpty() &&

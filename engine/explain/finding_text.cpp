@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "explain/findings.hpp"
+#include "explain/wording.hpp"
+#include "model/text.hpp"
+
+namespace warpmeter::explain {
+namespace {
+
+std::string share_text(const Finding& finding) {
+  if (!finding.share_of_gap) return {};
+  const double tenths = std::round(10 * *finding.share_of_gap);
+  const std::string gap =
+      contains(finding.text, in_quotes(finding.against)) ? "the gap" : "the gap to " + in_quotes(finding.against);
+  return tenths >= 10 ? fmt::format("It could account for all of {}.", gap)
+                      : fmt::format("It could account for about {:.0f}% of {}.", 10 * tenths, gap);
+}
+
+bool names(const Finding& finding, const std::string& name) {
+  return name == finding.against || std::ranges::count(finding.variants, name) > 0;
+}
+
+/// Why the widest gap is there, or why there is none.
+std::string reason_for(const Comparison& comparison, const Finding& finding) {
+  if (finding.trial && finding.trial->outcome == TrialOutcome::refuted) return {};
+  if (const Row* widest = widest_gap(comparison)) {
+    const auto leads = [&](const Row& row) {
+      return row.variant->name == finding.against || row.variant->name == finding.variants.front();
+    };
+    return finding.id != FindingId::same_code && leads(*widest) && leads(comparison.rows[*comparison.baseline])
+               ? finding.reason
+               : "";
+  }
+  if (comparison.rows.size() < 2 ||
+      !std::ranges::all_of(comparison.rows, [&](const Row& row) { return names(finding, row.variant->name); }))
+    return {};
+  if (finding.id == FindingId::work_removed) return "none of them does any work";
+  return finding.id == FindingId::same_code ? finding.reason : "";
+}
+
+}  // namespace
+
+std::string headline(const Comparison& comparison, double tolerance, const std::vector<Finding>& findings) {
+  std::string gap = headline(comparison, tolerance);
+  if (gap.empty() || !comparison.baseline) return gap;
+  for (const Finding& finding : findings) {
+    if (const std::string reason = reason_for(comparison, finding); !reason.empty())
+      return fmt::format("{}, because {}", gap, reason);
+  }
+  return gap;
+}
+
+std::string full_text(const Finding& finding) {
+  std::vector<std::string> others;
+  for (const std::string& name : finding.variants) {
+    if (!contains(finding.text, in_quotes(name))) others.push_back(in_quotes(name));
+  }
+  std::vector<std::string> sentences{finding.text, share_text(finding),
+                                     others.empty() ? "" : "The same goes for " + joined(others, ", ") + "."};
+  std::erase(sentences, "");
+  return joined(sentences, " ");
+}
+
+std::string place_text(const Result& result, const Place& place) {
+  const auto& sources = result.experiment.sources;
+  return fmt::format("{}:{}", place.source.file < sources.size() ? sources[place.source.file].path : "line",
+                     place.source.line);
+}
+
+std::vector<std::string> instructions_at(const Comparison& comparison, const Finding& finding, const Place& place) {
+  const auto row = std::ranges::find_if(
+      comparison.rows, [&](const Row& each) { return each.variant->name == finding.variants.front(); });
+  const Code& code = *row->variant->code;
+  std::vector<std::string> texts;
+  texts.reserve(place.instructions.size());
+  for (const std::uint32_t index : place.instructions)
+    texts.push_back(place.ptx ? replaced(std::string(trimmed(code.ptx.at(index).text)), "\t", "")
+                              : code.instructions.at(index).text());
+  return texts;
+}
+
+}  // namespace warpmeter::explain

@@ -1,0 +1,210 @@
+#include "explain/findings.hpp"
+
+#include <algorithm>
+
+#include "explain/causes.hpp"
+#include "explain/trials.hpp"
+#include "model/result_file.hpp"
+
+namespace warpmeter::explain {
+namespace {
+
+bool counts_are_due(const Subject& subject) {
+  const Point& point = *subject.row->point;
+  return !point.counts_missing && !point.executed && !point.ptx_executed;
+}
+
+/// A kernel that was written empty has lost no work, and any other is slower for no one cause.
+bool is_yardstick(const Subject& subject) {
+  return subject.code().parameters.empty() && subject.code().symbols.empty();
+}
+
+/// The first few, with room for each kind.
+std::vector<Finding> most_important(std::vector<Finding> found) {
+  constexpr std::size_t few = 4;
+  // What explains the gap goes before what only qualifies it.
+  const auto qualifies = [](FindingId id) { return id == FindingId::outputs_differ || id == FindingId::bad_values; };
+  std::ranges::stable_sort(found, {}, [&](const Finding& each) {
+    return std::pair(each.kind, qualifies(each.id) || each.id == FindingId::unexplained);
+  });
+  std::vector<Finding> kept;
+  for (Finding& finding : found) {
+    const auto of_its_kind = std::ranges::count(kept, finding.kind, &Finding::kind);
+    const bool has_room = kept.size() < few - (finding.kind == FindingKind::limit && of_its_kind > 0 ? 1 : 0);
+    if (has_room || finding.kind == FindingKind::misleads || (finding.kind == FindingKind::cause && of_its_kind < 2))
+      kept.push_back(std::move(finding));
+  }
+  return kept;
+}
+
+class Inquiry {
+ public:
+  Inquiry(const Result& result, const Comparison& comparison) : result_(&result), comparison_(&comparison) {
+    for (const Row& row : comparison.rows) {
+      if (!row.variant->code || row.error() || row.variant->trial || (result.device && !row.figures.time_ns)) continue;
+      Subject& subject = subjects_.emplace_back(Subject{&row, work_of(row)});
+      subject.bounds = bounds_of(result, row, subject.work);
+      if (result.device) subject.occupancy = isa::occupancy_of(*result.device, subject.code(), subject.shape());
+    }
+    // A reference is there for its digits.
+    if (subjects_.size() > 2)
+      std::erase_if(subjects_, [&](const Subject& each) { return each.row->variant->reference && !is_baseline(each); });
+    const auto baseline = std::ranges::find_if(subjects_, [&](const Subject& each) { return is_baseline(each); });
+    if (baseline != subjects_.end()) baseline_ = &*baseline;
+  }
+
+  std::vector<Finding> run() {
+    for (const Subject& subject : subjects_) look_at(subject);
+    const std::vector<Pair> pairs = gaps();
+    for (const Pair& pair : pairs) explain_gap(pair, &pair == pairs.data());
+    compare_outputs_and_code();
+    if (!subjects_.empty() && std::ranges::all_of(subjects_, &Subject::counted)) name_limits(pairs.empty());
+    std::vector<Finding> findings = most_important(std::move(found_));
+    for (Finding& finding : findings) finding.trial = trial_of(*result_, *comparison_, finding);
+    return findings;
+  }
+
+ private:
+  [[nodiscard]] bool is_baseline(const Subject& subject) const {
+    return comparison_->baseline && subject.row == &comparison_->rows[*comparison_->baseline];
+  }
+
+  /// One finding of each id, which names every variant that it holds for.
+  void add(Found found) {
+    if (!found) return;
+    const auto same = std::ranges::find(found_, found->id, &Finding::id);
+    if (same == found_.end()) {
+      found_.push_back(std::move(*found));
+      return;
+    }
+    const bool other_twins = same->id == FindingId::same_code && same->variants.front() != found->variants.front();
+    if (same->kind != found->kind || (same->kind == FindingKind::limit && same->title != found->title) || other_twins)
+      return;
+    for (const std::string& name : found->variants) {
+      if (std::ranges::count(same->variants, name) == 0) same->variants.push_back(name);
+    }
+  }
+
+  [[nodiscard]] Finding* found_for(FindingId id, const Subject& subject) {
+    const auto found = std::ranges::find(found_, id, &Finding::id);
+    return found != found_.end() && std::ranges::count(found->variants, subject.row->variant->name) > 0 ? &*found
+                                                                                                        : nullptr;
+  }
+
+  void look_at(const Subject& subject) {
+    add(does_nothing(subject));
+    add(debug_build(subject));
+    add(bad_values(subject));
+    if (result_->device) {
+      add(cache_resident(*result_, subject));
+    } else if (!is_debug_build(*subject.row->variant)) {
+      add(static_fp64(subject));
+      add(static_local_memory(subject));
+    }
+  }
+
+  /// Each variant against the baseline, the widest gap first; then those in between against the fastest.
+  [[nodiscard]] std::vector<Pair> gaps() const {
+    if (baseline_ == nullptr || !result_->device) return {};
+    std::vector<Pair> pairs;
+    for (const Subject& each : subjects_) {
+      if (each.row->verdict == stats::Verdict::slower) pairs.push_back({result_, &each, baseline_});
+      if (each.row->verdict == stats::Verdict::faster) pairs.push_back({result_, baseline_, &each});
+    }
+    std::ranges::stable_sort(pairs, std::greater(), [](const Pair& pair) { return pair.slow->ns() / pair.fast->ns(); });
+    const Subject& fastest = *std::ranges::min_element(subjects_, {}, &Subject::ns);
+    for (const Subject& each : subjects_) {
+      if (each.row->verdict == stats::Verdict::faster && each.ns() > 1.25 * fastest.ns())
+        pairs.push_back({result_, &each, &fastest});
+    }
+    return pairs;
+  }
+
+  /// Whether a finding about one of the two alone already explains the gap. It then learns its rival.
+  bool explained_by(FindingId id, const Subject& holder, const Subject& other) {
+    Finding* finding = found_for(id, holder);
+    if (finding == nullptr || found_for(id, other) != nullptr) return false;
+    if (finding->against.empty() && finding->variants.front() == holder.row->variant->name)
+      finding->against = other.row->variant->name;
+    return true;
+  }
+
+  void explain_gap(const Pair& pair, bool widest) {
+    const Subject& slow = *pair.slow;
+    const Subject& fast = *pair.fast;
+    if (explained_by(FindingId::work_removed, fast, slow) || explained_by(FindingId::debug_build, slow, fast) ||
+        explained_by(FindingId::cache_resident, fast, slow))
+      return;
+    if (!keeps_details(*result_, comparison_->point) || counts_are_due(slow) || counts_are_due(fast) ||
+        same_code(slow, fast))
+      return;
+
+    const bool comparable = slow.counted() && slow.work.basis == fast.work.basis;
+    const bool yardstick = is_yardstick(fast);
+    Found misleading = comparable && !yardstick ? work_removed(pair) : std::nullopt;
+    if (!misleading && comparable && !yardstick) misleading = unequal_work(pair);
+    if (misleading) {
+      add(std::move(misleading));
+    } else {
+      find_causes(pair, comparable ? causes_of(pair) : std::vector<Finding>{}, widest);
+    }
+  }
+
+  void find_causes(const Pair& pair, std::vector<Finding> causes, bool widest) {
+    if (Found launch = launch_bound(*pair.slow)) {
+      launch->against = pair.fast->row->variant->name;
+      if (volume(pair.slow->shape().grid) < 1.2 * volume(pair.fast->shape().grid)) launch->reason.clear();
+      std::erase_if(causes, [](const Finding& cause) { return cause.id != FindingId::occupancy; });
+      add(std::move(launch));
+    } else if (causes.empty() && !is_yardstick(*pair.fast) && (widest || pair.slow->ns() > 1.25 * pair.fast->ns())) {
+      causes.push_back(unexplained(pair));
+    }
+    for (Finding& cause : causes) add(std::move(cause));
+  }
+
+  void compare_outputs_and_code() {
+    const auto is_removed = [&](const Subject& each) { return found_for(FindingId::work_removed, each) != nullptr; };
+    for (auto each = subjects_.begin(); each != subjects_.end(); ++each) {
+      if (is_removed(*each)) continue;
+      // That less work gives other outputs needs no saying.
+      if (baseline_ != nullptr && !is_removed(*baseline_) && found_for(FindingId::unequal_work, *each) == nullptr)
+        add(outputs_differ(*each, *baseline_));
+      for (auto other = std::next(each); other != subjects_.end(); ++other) add(same_code(*each, *other));
+    }
+  }
+
+  void name_limits(bool no_gap) {
+    if (no_gap && std::ranges::all_of(subjects_, [](const Subject& each) { return launch_bound(each).has_value(); })) {
+      for (const Subject& subject : subjects_) add(launch_bound(subject));
+      return;
+    }
+    std::vector<Finding> fault = shared_fault(*result_, subjects_);
+    for (Finding& each : fault) add(std::move(each));
+    if (!fault.empty()) return;
+    std::vector<const Subject*> by_time;
+    by_time.reserve(subjects_.size());
+    for (const Subject& subject : subjects_) by_time.push_back(&subject);
+    std::ranges::stable_sort(by_time, {}, &Subject::ns);
+    for (const Subject* subject : by_time) {
+      if (found_for(FindingId::work_removed, *subject) == nullptr) add(limit_of(*result_, *subject));
+    }
+  }
+
+  const Result* result_;
+  const Comparison* comparison_;
+  std::vector<Subject> subjects_;
+  const Subject* baseline_ = nullptr;
+  std::vector<Finding> found_;
+};
+
+}  // namespace
+
+bool keeps_details(const Result& result, std::size_t point) {
+  return point == 0 || point_count(result.axes) <= most_detailed_points;
+}
+
+std::vector<Finding> findings_of(const Result& result, const Comparison& comparison) {
+  return Inquiry(result, comparison).run();
+}
+
+}  // namespace warpmeter::explain

@@ -1,0 +1,227 @@
+#include "explain/step_roles.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "isa/classes.hpp"
+#include "isa/ptx_classes.hpp"
+#include "model/text.hpp"
+
+namespace warpmeter::explain {
+namespace {
+
+using enum InstructionClass;
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+bool divides(std::string_view opcode) {
+  return starts_with_any(opcode, {"div.", "rem.", "rcp.rn"}) && !contains(opcode, ".approx");
+}
+
+/// The math library is inlined, and known by its range reductions: 2/π, log2(e), ln(2) and π/2, as float and double.
+/// Intrinsics such as __expf use some of them too, but in a multiply.
+bool is_math(std::string_view opcode, std::string_view line) {
+  return opcode.starts_with("sqrt.rn") ||
+         contains_any(line, {"0f3F22F983", "0d3FE45F306DC9C883", "0f3F6EE581", "__internal_"}) ||
+         (opcode.starts_with("fma.") &&
+          contains_any(line, {"0f3FB8AA3B", "0f3F317218", "0f3FC90FDB", "0d3FF71547652B82FE", "0d3FE62E42FEFA39EF"})) ||
+         (opcode.starts_with("mov.") && contains_any(line, {"0f3FB8AA3B", "0f3F317218", "0d3FF71547652B82FE",
+                                                            "0d3FE62E42FEFA39EF", "0d3FF921FB54442D18"})) ||
+         contains(line, "0f4038AA3B");
+}
+
+/// SASS has no instruction for these, but its lines lead to the PTX that has.
+struct RoutineLines {
+  std::set<SourceLine> division;
+  std::set<SourceLine> math;
+
+  explicit RoutineLines(const Code& code) {
+    for (const PtxLine& line : code.ptx) {
+      if (line.source.line == 0) continue;
+      const std::string opcode = isa::ptx_opcode(line.text);
+      if (divides(opcode)) division.insert(line.source);
+      if (is_math(opcode, line.text)) math.insert(line.source);
+    }
+  }
+};
+
+Pipe pipe_of(InstructionClass kind, bool multiplies) {
+  switch (kind) {
+    case fp32: return Pipe::fp32;
+    case fp64: return Pipe::fp64;
+    case fp16: return Pipe::fp16;
+    case integer: return multiplies ? Pipe::multiply : Pipe::logic;
+    case compare: return Pipe::logic;
+    case special:
+    case convert: return Pipe::special;
+    case global:
+    case shared:
+    case local:
+    case atomic: return Pipe::memory;
+    default: return Pipe::none;
+  }
+}
+
+Pipe sass_pipe(const std::string& opcode, InstructionClass kind) {
+  if (opcode.starts_with('U') || opcode == "VIADD") return Pipe::none;
+  if (opcode == "DSETP") return Pipe::fp64;
+  if (opcode == "SHFL") return Pipe::memory;
+  const bool slow_conversion = opcode == "F2F" || opcode == "I2F" || opcode == "F2I" || opcode == "FRND";
+  if (opcode == "FMNMX" || (kind == convert && !slow_conversion)) return Pipe::logic;
+  return pipe_of(kind, opcode == "IMAD" || opcode == "IDP");
+}
+
+/// The operands, without the marks around a register's name.
+std::vector<std::string_view> registers_of(std::string_view operands) {
+  std::vector<std::string_view> names = split(operands, ',');
+  for (std::string_view& name : names) {
+    name = trimmed(name);
+    name.remove_prefix(std::min(name.size(), name.find_first_not_of("@!-|")));
+    name = name.substr(0, name.find_first_of(".|; \t"));
+  }
+  return names;
+}
+
+/// A loop's own instructions are its backward branch, the compare that guards it, and the integer add before that.
+void mark_loop(std::span<Step> body, std::span<const std::string_view> operands, std::string_view guard) {
+  body.back().mark(Role::loop);
+  body.back().mark(Role::back_branch);
+  std::vector<std::string_view> wanted = registers_of(guard);
+  for (const InstructionClass kind : {compare, integer}) {
+    for (std::size_t i = body.size() - 1; i-- > 0;) {
+      if (body[i].kind != kind) continue;
+      const std::vector<std::string_view> named = registers_of(operands[i]);
+      if (named.empty() || std::ranges::count(wanted, named.front()) == 0) continue;
+      body[i].mark(Role::loop);
+      wanted.assign(named.begin() + 1, named.end());
+      break;
+    }
+  }
+}
+
+Step counted(std::uint32_t index, SourceLine source, const Executions& count) {
+  return {.index = index,
+          .source = source,
+          .warps = static_cast<double>(count.warps),
+          .lanes = static_cast<double>(count.enabled)};
+}
+
+void mark_routines(const Instruction& instruction, const RoutineLines& lines, Step& step) {
+  const bool computes = step.pipe != Pipe::memory;
+  const bool of_compiler = contains_any(instruction.routine, {"__cuda_", "__internal_"});
+  const bool in_divider = of_compiler && contains_any(instruction.routine, {"_div", "_rem", "rcp"});
+  step.mark(Role::division, in_divider || (computes && lines.division.contains(step.source)));
+  step.mark(Role::math, (of_compiler && !in_divider) || (computes && lines.math.contains(step.source)));
+}
+
+void describe_sass(const Instruction& instruction, Step& step) {
+  const std::string& opcode = step.opcode = instruction.opcode;
+  step.kind = isa::classify(instruction);
+  step.pipe = sass_pipe(opcode, step.kind);
+  step.on_shared = step.kind == shared || opcode == "ATOMS";
+  step.mark(Role::widening, opcode == "F2F" && contains(instruction.modifiers, "F64"));
+  step.mark(Role::fp64, step.pipe == Pipe::fp64 ||
+                            (step.pipe == Pipe::special && contains_any(instruction.modifiers, {"F64", "64H"})));
+  step.mark(Role::indexed, step.kind == local && !contains_any(instruction.operands, {"[R1]", "[R1+"}));
+  step.mark(Role::indexed,
+            opcode == "LDC" && contains(instruction.operands, "][R") && !contains(instruction.operands, "][RZ"));
+  step.mark(Role::effect,
+            step.kind == atomic || starts_with_any(opcode, {"STG", "SUST", "CALL", "UBLK", "UTMA"}) || opcode == "ST");
+  if (step.pipe == Pipe::memory && step.kind != sync)
+    step.turns = step.on_shared ? step.warps : step.lanes * static_cast<double>(isa::access_bytes(instruction)) / 32;
+}
+
+/// Lengths of the usual expansions, on the path that ordinary numbers take.
+double ptx_length(std::string_view opcode, InstructionClass kind) {
+  if (kind == move || opcode.starts_with("cvt.u64") || opcode.starts_with("cvt.s64")) return 0;
+  if (contains(opcode, ".full") || (!divides(opcode) && !opcode.starts_with("sqrt.rn"))) return 1;
+  return opcode.ends_with("f32") ? 10 : 18;
+}
+
+double ptx_bytes(std::string_view opcode) {
+  double bytes = 4;
+  if (opcode.ends_with("64")) bytes = 8;
+  if (opcode.ends_with("16")) bytes = 2;
+  if (opcode.ends_with('8') && !opcode.ends_with("128")) bytes = 1;
+  if (contains(opcode, ".v4")) return 4 * bytes;
+  return contains(opcode, ".v2") ? 2 * bytes : bytes;
+}
+
+void describe_ptx(const PtxLine& line, InstructionClass kind, const RoutineLines& lines, Step& step) {
+  const std::string& opcode = step.opcode = isa::ptx_opcode(line.text);
+  step.kind = kind;
+  step.length = ptx_length(opcode, kind);
+  step.pipe = pipe_of(kind, starts_with_any(opcode, {"mul", "mad"}));
+  if (step.length > 1) step.pipe = Pipe::none;
+  if (starts_with_any(opcode, {"min.f32", "max.f32"})) step.pipe = Pipe::logic;
+  step.on_shared = contains(opcode, ".shared") && step.pipe == Pipe::memory;
+  step.mark(Role::division, divides(opcode));
+  step.mark(Role::math, step.pipe != Pipe::memory && lines.math.contains(step.source));
+  step.mark(Role::widening, kind == convert && contains(opcode, "f64") && contains(opcode, "f32"));
+  step.mark(Role::fp64, step.pipe != Pipe::memory && kind != move && contains(opcode, ".f64"));
+  step.mark(Role::indexed, (kind == local || kind == constant) && contains(line.text, "[%r"));
+  step.mark(Role::effect, kind == atomic || (kind == global && !opcode.starts_with("ld")) ||
+                              starts_with_any(opcode, {"call", "wmma.store"}));
+  if (step.pipe == Pipe::memory) step.turns = step.lanes * ptx_bytes(opcode) / (step.on_shared ? 128 : 32);
+}
+
+std::vector<Step> without_idle(std::vector<Step> steps) {
+  std::erase_if(steps, [](const Step& step) { return step.warps == 0; });
+  return steps;
+}
+
+}  // namespace
+
+std::vector<Step> sass_steps(const Code& code, const Executed& executed) {
+  const RoutineLines lines(code);
+  std::vector<Step> steps;
+  std::vector<std::string_view> operands;
+  for (std::uint32_t i = 0; i < code.instructions.size(); ++i) {
+    const Instruction& instruction = code.instructions[i];
+    Step& step = steps.emplace_back(counted(i, instruction.source, executed.instructions[i]));
+    operands.emplace_back(instruction.operands);
+    if (step.warps == 0) continue;
+    describe_sass(instruction, step);
+    mark_routines(instruction, lines, step);
+    if (instruction.opcode != "BRA" || instruction.target.value_or(i) >= i) continue;
+    const std::uint32_t first = *instruction.target;
+    mark_loop(std::span(steps).subspan(first), std::span(operands).subspan(first),
+              instruction.guard.empty() ? instruction.operands : instruction.guard);
+  }
+  for (const Access& access : executed.accesses) {
+    if (access.instruction >= steps.size()) continue;
+    steps[access.instruction].turns = static_cast<double>(access.actual);
+    steps[access.instruction].wasted_turns = static_cast<double>(access.actual - std::min(access.actual, access.ideal));
+  }
+  return without_idle(std::move(steps));
+}
+
+std::vector<Step> ptx_steps(const Code& code, const Executed& executed) {
+  const RoutineLines lines(code);
+  std::vector<Step> steps;
+  std::vector<std::string_view> operands(code.ptx.size());
+  std::map<std::string_view, std::uint32_t> labels;
+  for (std::uint32_t i = 0; i < code.ptx.size(); ++i) {
+    const std::string_view text = trimmed(code.ptx[i].text);
+    const std::optional<InstructionClass> kind = isa::classify_ptx(text);
+    Step& step = steps.emplace_back(counted(i, code.ptx[i].source, kind ? executed.instructions[i] : Executions{}));
+    if (text.ends_with(':')) labels[text.substr(0, text.size() - 1)] = i;
+    if (!kind || step.warps == 0) continue;
+    describe_ptx(code.ptx[i], *kind, lines, step);
+    operands[i] = text.substr(std::min(text.size(), text.find(step.opcode) + step.opcode.size()));
+    if (!step.opcode.starts_with("bra")) continue;
+    const auto target = labels.find(registers_of(operands[i]).front());
+    if (target != labels.end())
+      mark_loop(std::span(steps).subspan(target->second), std::span(operands).subspan(target->second), text);
+  }
+  return without_idle(std::move(steps));
+}
+
+}  // namespace warpmeter::explain

@@ -1,0 +1,88 @@
+#include "explain/work.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "explain/step_roles.hpp"
+
+namespace warpmeter::explain {
+namespace {
+
+/// Counts that the listing does not cover: a variant's other launches, and the driver's routines such as printf.
+void add_unlisted(const Row& row, Work& work) {
+  const auto total = [&](const char* id) { return counter(*row.point, id).value_or(0); };
+  const double unlisted = total("warp_instructions") - work.warps();
+  if (unlisted <= 0) return;
+  const double sectors =
+      total("load_sectors") + total("store_sectors") - work.sum(&Step::turns, of(InstructionClass::global));
+  Step rest{.opcode = "unlisted",
+            .warps = unlisted,
+            .lanes = unlisted * work.sum(&Step::lanes) / std::max(work.warps(), 1.0)};
+  rest.mark(Role::effect);
+  work.steps.push_back(rest);
+  work.steps.push_back({.kind = InstructionClass::global, .turns = std::max(sectors, 0.0)});
+}
+
+}  // namespace
+
+StepFilter with(Role role) {
+  return [role](const Step& step) { return step.is(role); };
+}
+
+StepFilter of(InstructionClass kind) {
+  return [kind](const Step& step) { return step.kind == kind; };
+}
+
+double Work::sum(double Step::* field, const StepFilter& filter) const {
+  double total = 0;
+  for (const Step& step : steps) total += !filter || filter(step) ? step.*field : 0;
+  return total;
+}
+
+std::vector<Place> Work::places(const StepFilter& filter, double Step::* weight) const {
+  constexpr std::size_t most_places = 3;
+  constexpr std::size_t most_instructions = 8;
+  std::map<SourceLine, std::pair<double, Place>> lines;
+  for (const Step& step : steps) {
+    if (step.source.line == 0 || step.*weight <= 0 || (filter && !filter(step))) continue;
+    auto& [total, place] = lines.try_emplace(step.source, 0, Place{step.source, {}, basis == Basis::ptx}).first->second;
+    total += step.*weight;
+    if (place.instructions.size() < most_instructions) place.instructions.push_back(step.index);
+  }
+  std::vector<std::pair<double, Place>> ranked;
+  ranked.reserve(lines.size());
+  for (auto& entry : lines) ranked.push_back(std::move(entry.second));
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Place>::first);
+  std::vector<Place> kept;
+  for (auto& [total, place] : ranked) {
+    if (kept.size() < most_places && total >= 0.2 * ranked.front().first) kept.push_back(std::move(place));
+  }
+  return kept;
+}
+
+std::string Work::commonest(const StepFilter& filter) const {
+  std::map<std::string, double> counts;
+  for (const Step& step : steps) {
+    if (!filter || filter(step)) counts[step.opcode] += step.warps;
+  }
+  const auto most = std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  return most == counts.end() ? "" : most->first;
+}
+
+Work work_of(const Row& row) {
+  if (!row.variant->code) return {};
+  const Code& code = *row.variant->code;
+  const auto& sass = row.point->executed;
+  const auto& ptx = row.point->ptx_executed;
+  if (sass && !sass->instructions.empty() && sass->instructions.size() == code.instructions.size()) {
+    Work work{Basis::sass, sass_steps(code, *sass)};
+    add_unlisted(row, work);
+    return work;
+  }
+  if (ptx && !ptx->instructions.empty() && ptx->instructions.size() == code.ptx.size())
+    return {Basis::ptx, ptx_steps(code, *ptx)};
+  return {Basis::listing,
+          sass_steps(code, {.instructions = std::vector(code.instructions.size(), Executions{1, 32, 32})})};
+}
+
+}  // namespace warpmeter::explain

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "explain/findings.hpp"
+
+namespace warpmeter::report {
+
+/// Numbered and wrapped for a terminal.
+std::string findings_text(const Result& result, const explain::Comparison& comparison,
+                          const std::vector<explain::Finding>& findings);
+std::string findings_markdown(const std::vector<explain::Finding>& findings);
+
+}  // namespace warpmeter::report

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "explain/comparison.hpp"
+#include "model/json.hpp"
+
+namespace warpmeter::report {
+
+/// Appends the comparison's headline and its findings, most important first, to those lists of the result.
+void add_findings(const Result& result, const explain::Comparison& comparison, double tolerance, Json& out);
+
+/// The least time that each resource allows, and the tightest.
+void add_bounds(const Result& result, const explain::Row& row, Json& point);
+
+}  // namespace warpmeter::report

@@ -1,0 +1,75 @@
+#include "findings/findings_view.hpp"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QScrollArea>
+
+#include "explain/absence.hpp"
+#include "style/widgets.hpp"
+
+namespace warpmeter::gui {
+
+FindingsView::FindingsView(CardSize size, FindingActions actions) : size_(size), actions_(std::move(actions)) {
+  setBackgroundRole(QPalette::Base);
+  setAutoFillBackground(true);
+  auto* frame = new QVBoxLayout(this);
+  frame->setContentsMargins(0, 0, 0, 0);
+  if (size == CardSize::brief) return;
+  scroller_ = new QScrollArea;
+  scroller_->setFrameShape(QFrame::NoFrame);
+  scroller_->setWidgetResizable(true);
+  scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  frame->addWidget(scroller_);
+}
+
+void FindingsView::present(const Explanation& explanation) {
+  explanation_ = explanation;
+  rebuild();
+}
+
+void FindingsView::set_obstacle(const QString& obstacle) {
+  if (std::exchange(obstacle_, obstacle) != obstacle) rebuild();
+}
+
+void FindingsView::showEvent(QShowEvent* /*event*/) {
+  if (outdated_) rebuild();
+}
+
+void FindingsView::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) rebuild();
+}
+
+QString FindingsView::why_empty() const {
+  const ViewState& state = explanation_.state;
+  std::string reason = explain::why_nothing_ran(state.result.get(), state.comparison());
+  if (reason.empty()) reason = explain::why_no_details(*state.result, state.point, "what findings need");
+  return reason.empty() ? "Nothing stands out so far." : qs(reason);
+}
+
+void FindingsView::rebuild() {
+  constexpr std::size_t most_side_by_side = 3;
+  outdated_ = !isVisible();
+  if (outdated_) return;
+  const bool brief = size_ == CardSize::brief;
+  const std::vector<explain::Finding>& findings = explanation_.findings;
+  delete std::exchange(cards_, new QWidget);
+  cards_->setBackgroundRole(QPalette::Base);
+  auto* layout = new QBoxLayout(brief ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, cards_);
+  const int edge = brief && findings.empty() ? 0 : 6;
+  layout->setContentsMargins(22, edge, 22, edge);
+  layout->setSpacing(10);
+  for (std::size_t i = 0; i < findings.size() && (!brief || i < most_side_by_side); ++i) {
+    auto* card = new FindingCard(explanation_, findings[i], size_, actions_, obstacle_);
+    if (brief) card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    layout->addWidget(card, brief ? 1 : 0);
+  }
+  if (brief) {
+    this->layout()->addWidget(cards_);
+    return;
+  }
+  if (findings.empty()) layout->addWidget(plain_label(why_empty(), true));
+  layout->addStretch();
+  scroller_->setWidget(cards_);
+}
+
+}  // namespace warpmeter::gui
