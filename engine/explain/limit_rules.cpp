@@ -29,16 +29,16 @@ Finding unit_limit(const Result& result, const Subject& subject, Resource unit) 
   const Bounds& bounds = subject.bounds;
   const bool computes = unit == Resource::issue || unit == Resource::pipe;
   const std::string label = resource_label(unit, bounds.pipe);
-  Finding finding{
-      .id = computes ? FindingId::compute_bound : FindingId::bandwidth_bound,
-      .variants = {subject.row->variant->name},
-      .title = "Limited by " + label,
-      .text = fmt::format("{} keeps {} {} busy{}: that alone takes {} of its {}.", subject.name(), label,
-                          percent_text(bounds.share(unit)), bounds.from_counters ? "" : ", to judge by its PTX counts",
-                          duration_text(bounds.share(unit) * subject.ns()), duration_text(subject.ns())),
-      .advice = computes ? "Only fewer or cheaper instructions will make it faster."
-                         : "Only moving fewer bytes will make it much faster.",
-      .places = subject.work.places({}, computes ? &Step::warps : &Step::turns)};
+  Finding finding{.id = computes ? FindingId::compute_bound : FindingId::bandwidth_bound,
+                  .variants = {subject.row->variant->name},
+                  .title = "Limited by " + label,
+                  .text = fmt::format("{} keeps {} {} busy{}: that alone takes {} of its {}.", subject.name(), label,
+                                      percent_text(bounds.share(unit)),
+                                      subject.work.basis == Basis::ptx ? ", to judge by its PTX counts" : "",
+                                      duration_text(bounds.share(unit) * subject.ns()), duration_text(subject.ns())),
+                  .advice = computes ? "Only fewer or cheaper instructions will make it faster."
+                                     : "Only moving fewer bytes will make it much faster.",
+                  .places = subject.work.places({}, computes ? &Step::warps : &Step::turns)};
   const bool would_fit =
       bounds.from_counters && subject.count("dram_read") < 0.5 * static_cast<double>(result.device->l2_bytes);
   if (unit == Resource::dram && would_fit && subject.row->variant->cache.value_or(result.options.cache) == Cache::cold)

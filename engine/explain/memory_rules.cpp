@@ -113,7 +113,9 @@ Found local_memory(const Pair& pair) {
                ? pair.blame(unseen(slow), spill_finding(pair))
                : std::nullopt;
   const double issued = slow.bounds.exposure({Resource::issue}) * (own - rival) / slow.work.warps();
-  const double saved = std::max(saving(pair, &Step::turns, of(local)), issued);
+  // Unseen, each is allowed the time of a few arithmetic instructions, which it takes even when L1 serves it.
+  const double in_l1 = slow.bounds.from_counters ? 0 : std::min(1.0, 6 * (own - rival) / total_of(load_of(slow.work)));
+  const double saved = std::max({saving(pair, &Step::turns, of(local)), issued, in_l1});
   const double indexed = slow.work.warps([](const Step& step) { return step.kind == local && step.is(Role::indexed); });
   if (spills_more && indexed < 0.5 * own) return pair.blame(saved, spill_finding(pair));
   return pair.blame(saved,

@@ -42,12 +42,18 @@ double Work::sum(double Step::* field, const StepFilter& filter) const {
 std::vector<Place> Work::places(const StepFilter& filter, double Step::* weight) const {
   constexpr std::size_t most_places = 3;
   constexpr std::size_t most_instructions = 8;
-  std::map<SourceLine, std::pair<double, Place>> lines;
+  std::vector<const Step*> heaviest;
   for (const Step& step : steps) {
-    if (step.source.line == 0 || step.*weight <= 0 || (filter && !filter(step))) continue;
-    auto& [total, place] = lines.try_emplace(step.source, 0, Place{step.source, {}, basis == Basis::ptx}).first->second;
-    total += step.*weight;
-    if (place.instructions.size() < most_instructions) place.instructions.push_back(step.index);
+    if (step.source.line != 0 && step.*weight > 0 && (!filter || filter(step))) heaviest.push_back(&step);
+  }
+  std::ranges::stable_sort(heaviest, std::greater(),
+                           [&](const Step* step) { return std::pair(step->*weight, step->pipe != Pipe::none); });
+  std::map<SourceLine, std::pair<double, Place>> lines;
+  for (const Step* step : heaviest) {
+    auto& [total, place] =
+        lines.try_emplace(step->source, 0, Place{step->source, {}, basis == Basis::ptx}).first->second;
+    total += step->*weight;
+    if (place.instructions.size() < most_instructions) place.instructions.push_back(step->index);
   }
   std::vector<std::pair<double, Place>> ranked;
   ranked.reserve(lines.size());

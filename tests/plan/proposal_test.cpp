@@ -86,7 +86,7 @@ TEST_F(Proposing, AVolumeGetsThreeDimensionsAndItsTableIsFilled) {
   }
   ASSERT_EQ(shade.symbols.size(), 3);
   for (const SymbolPlan& symbol : shade.symbols) EXPECT_EQ(symbol.filled, symbol.buffer.name == "c_lut");
-  EXPECT_THAT(proposal_.notes, testing::ElementsAre(testing::HasSubstr("main() is not run")));
+  EXPECT_THAT(proposal_.notes, testing::ElementsAre(testing::HasSubstr("main() has not been run")));
 }
 
 TEST_F(Proposing, OnlyTheReductionThatAsksGetsDynamicSharedMemory) {

@@ -1,0 +1,154 @@
+#include <cstring>
+
+#include "capture/ledger.hpp"
+#include "capture/repeat_filter.hpp"
+
+#include "model/printed.hpp"
+#include "model/result_file.hpp"
+#include "os/files.hpp"
+#include "plan/captured_proposal.hpp"
+#include "support/errors.hpp"
+
+namespace warpmeter::test {
+namespace {
+
+using testing::ElementsAre;
+
+/// Tells the launches of a made-up program, whose kernels are the reduction ladder's.
+class Story : public testing::Test {
+ protected:
+  static constexpr std::uint64_t data = 0x7f0000000000;
+  static constexpr std::uint64_t partial = data + (1 << 30);
+  static constexpr std::uint64_t total = partial + (1 << 30);
+
+  void SetUp() override {
+    compiled_.variants.back().name = compiled_.variants.back().kernel;
+    for (const Variant& variant : compiled_.variants) kernels_[variant.kernel] = &variant;
+  }
+
+  /// Each kernel takes (in, out, n). What it leaves is named after the launch.
+  CapturedLaunch& launch(const std::string& kernel, std::uint64_t in, std::uint64_t out, std::int32_t n) {
+    const auto bytes = [](auto value) {
+      std::vector<std::uint8_t> raw(sizeof value);
+      std::memcpy(raw.data(), &value, sizeof value);
+      return raw;
+    };
+    const std::string left = std::to_string(capture_.launches.size());
+    const auto& parameters = kernels_.at(kernel)->code->parameters;
+    CapturedLaunch made{kernel,
+                        capture_.launches.size(),
+                        {static_cast<std::uint64_t>(n) / 256, 1, 1},
+                        {256, 1, 1},
+                        0,
+                        {bytes(in), bytes(out), bytes(n)},
+                        {{"in", false, in, 16384, 0, contents_[in], contents_[in]},
+                         {parameters[1].name, false, out, 16384, 0, contents_[out], left}}};
+    contents_[out] = left;
+    ++capture_.counts[kernel];
+    return capture_.launches.emplace_back(made);
+  }
+
+  plan::Proposal propose() { return plan::propose_from_capture(compiled_, kernels_, capture_); }
+
+  std::vector<std::string> ticked() {
+    std::vector<std::string> names;
+    for (const VariantSpec& variant : experiment_of(propose().experiment).variants) {
+      if (variant.ticked) names.push_back(variant.name);
+    }
+    return names;
+  }
+
+  Result compiled_ = load_result(WARPMETER_TEST_DATA "/recorded/case-14.json");
+  std::map<std::string, const Variant*> kernels_;
+  std::map<std::uint64_t, std::string> contents_{{data, "data"}, {partial, "fresh"}, {total, "fresh"}};
+  Capture capture_;
+};
+
+TEST_F(Story, RepeatsCollapseAndOtherSizesDoNot) {
+  launch("sum_cub", data, total, 4096);
+  launch("sum_cub", data, total, 4096);
+  launch("sum_cub", data, total, 2048);
+  launch("sum_tile", data, total, 4096);
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub (n = 4096)", "sum_cub (n = 2048)", "sum_tile"));
+}
+
+TEST_F(Story, OtherDataIsAnotherVariant) {
+  launch("sum_cub", data, total, 4096);
+  contents_[data] = "sorted";
+  launch("sum_cub", data, total, 4096);
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub (launch 1)", "sum_cub (launch 2)"));
+}
+
+TEST_F(Story, ALaunchThatConsumesTheLastIsJoinedWithIt) {
+  launch("sum_tile", data, total, 4096);
+  launch("sum_partial", data, partial, 4096);
+  launch("sum_cub", partial, total, 256);
+  EXPECT_THAT(ticked(), ElementsAre("sum_tile", "sum_partial + sum_cub"));
+  const VariantSpec both = experiment_of(propose().experiment).variants[1];
+  ASSERT_EQ(both.then.size(), 1);
+  EXPECT_EQ(std::get<BufferSpec>(both.then[0].args.at("in").content).buffer, "out");
+}
+
+TEST_F(Story, TheHostsWriteInBetweenKeepsThemApart) {
+  launch("sum_partial", data, partial, 4096);
+  contents_[partial] = "from the host";
+  launch("sum_cub", partial, total, 256);
+  EXPECT_THAT(ticked(), ElementsAre("sum_partial", "sum_cub"));
+}
+
+TEST_F(Story, SizesFollowTheArgumentThatGivesThem) {
+  launch("sum_cub", data, total, 4096);
+  EXPECT_TRUE(says(propose().experiment.toml.text,
+                   {"n = 4096", "ceil(n / block_x)", R"(in = { count = "n", fill = "captured", from = "data" })"}));
+}
+
+TEST_F(Story, ARefusalNamesTheLineAndIsNeverGuessedAround) {
+  launch("sum_atomic", data, total, 4096).refusal = "it uses a texture.";
+  EXPECT_TRUE(says(error_of([&] { propose(); }),
+                   {"14-reduction-ladder.cu:19", "“sum_atomic” cannot be replayed: it uses a texture."}));
+  launch("sum_cub", data, total, 4096);
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub"));
+}
+
+TEST(RepeatFilter, ALoopIsSavedOnlyAtItsStart) {
+  capture::RepeatFilter filter;
+  CapturedLaunch launch{.kernel = "k", .sequence = 5, .arguments = {{0}}};
+  EXPECT_TRUE(filter.consider(launch).save);
+  EXPECT_FALSE(filter.consider(launch).save);
+  filter.host_wrote();
+  EXPECT_TRUE(filter.consider(launch).save);
+  std::size_t saved = 0;
+  std::optional<std::uint64_t> loop;
+  for (std::uint8_t step = 1; step < 200; ++step) {
+    launch.arguments = {{step}};
+    const auto decision = filter.consider(launch);
+    saved += decision.save ? 1 : 0;
+    if (decision.loop) loop = decision.loop;
+  }
+  EXPECT_LT(saved, capture::RepeatFilter::most_argument_sets);
+  EXPECT_EQ(loop, 5);
+}
+
+TEST(Ledger, AKilledProgramKeepsWhatItHadWritten) {
+  const os::ScratchFolder folder;
+  const auto path = folder.path() / "ledger";
+  capture::Ledger ledger(path);
+  CapturedLaunch launch{.kernel = "k", .memory = {{.name = "out", .before = "a"}}};
+  ledger.add(launch);
+  launch.memory[0].after = "b";
+  ledger.add(launch);
+  std::ofstream(path, std::ios::app) << R"({"launch":{"ker)";
+  const Capture read = capture::read_ledger(path);
+  ASSERT_EQ(read.launches.size(), 1);
+  EXPECT_EQ(read.launches[0].memory[0].after, "b");
+}
+
+TEST(Printed, OutputIsCappedAndAnAssertIsNamed) {
+  EXPECT_EQ(capped_output("a\nb\nc\nd", 2), "a\nb\n… and 2 more lines\n");
+  EXPECT_EQ(
+      first_assertion("hi\n/tmp/x/_/k.cu:11: void k(): block: [0,0,0], thread: [32,0,0] Assertion `i < 32` failed.\n"),
+      "k.cu:11: assert(i < 32) failed in block [0,0,0], thread [32,0,0].");
+}
+
+}  // namespace
+}  // namespace warpmeter::test
