@@ -33,7 +33,7 @@ int main(int argc, char** argv) try {
   const auto arguments = desktop::parse_arguments(argc, argv);
   if (!arguments) return 0;
   library::check_exists(arguments->target);
-  choose_platform(arguments->figure.has_value());
+  choose_platform(arguments->figure || arguments->handout);
   int own_arguments = 1;
   const QApplication application(own_arguments, argv);
   QApplication::setOrganizationName("Warpmeter");
@@ -42,9 +42,14 @@ int main(int argc, char** argv) try {
     desktop::export_figure(*arguments);
     return 0;
   }
+  if (arguments->handout) {
+    desktop::export_handout(*arguments);
+    return 0;
+  }
   gui::MainWindow window;
   window.show();
   window.start(arguments->target);
+  if (arguments->present) window.present();
   return QApplication::exec();
 } catch (const InputError& error) {
   return fail(error, 2);

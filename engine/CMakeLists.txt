@@ -24,6 +24,7 @@ warpmeter_engine_part(worker USES isa plan compile measure capture protocol PRIV
 warpmeter_engine_part(client USES protocol PRIVATE Boost::headers)
 warpmeter_engine_part(explain USES model stats isa)
 warpmeter_engine_part(library USES model)
+warpmeter_engine_part(lesson USES explain library PRIVATE tomlplusplus::tomlplusplus)
 warpmeter_engine_part(report USES explain PRIVATE nlohmann_json::nlohmann_json)
 
 # It lives in the user's program, and must show that none of its symbols but the one that the driver calls.

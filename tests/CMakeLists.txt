@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-set(parts os model stats isa plan compile measure capture protocol worker client explain library report)
+set(parts os model stats isa plan compile measure capture protocol worker client explain library lesson report)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})

@@ -33,6 +33,14 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
       ->needs(figure);
   app.add_option("--point", arguments.point, "The point of a sweep to export, counted from 0")->needs(figure);
   app.add_flag("--log", arguments.logarithmic, "Logarithmic axes")->needs(figure);
+  CLI::Option* handout = app.add_option("--handout", arguments.handout, "Write the lesson as a PDF; needs no display")
+                             ->type_name("FILE.pdf")
+                             ->needs(target)
+                             ->excludes(figure);
+  app.add_flag("--answers", arguments.answers, "With the charts and the explanations")->needs(handout);
+  app.add_flag("--present", arguments.present, "Give the lesson in full screen")
+      ->needs(target)
+      ->excludes(figure, handout);
   try {
     app.parse(argc, argv);
     return arguments;

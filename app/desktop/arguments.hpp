@@ -17,6 +17,9 @@ struct Arguments {
   std::string scale = "absolute";
   std::size_t point = 0;
   bool logarithmic = false;
+  std::optional<std::string> handout;  ///< Set: write this PDF, and open no window.
+  bool answers = false;
+  bool present = false;
 };
 
 /// Nothing after printing help or the version. Throws InputError.
@@ -24,5 +27,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv);
 
 /// Needs a QApplication. Throws InputError.
 void export_figure(const Arguments& arguments);
+
+/// Likewise. It warns of claims that the recording refutes.
+void export_handout(const Arguments& arguments);
 
 }  // namespace warpmeter::desktop

@@ -29,13 +29,15 @@ std::vector<Entry> read_entries() {
   std::vector<Entry> all;
   for (const os::EmbeddedFile& file : library_files()) {
     const fs::path path = file.path;
-    if (path.extension() != ".toml") continue;
+    if (path.extension() != ".toml" || file.path.ends_with(lesson_ending)) continue;
     const auto beside = [&](const std::string& name) {
       return std::optional<std::string>(embedded(path.parent_path() / name));
     };
     Bundle bundle = gather_bundle({path.filename().string(), std::string(file.content)}, beside);
     Experiment experiment = experiment_of(bundle);
     all.push_back({path.stem().string(), std::move(experiment), std::move(bundle)});
+    const std::string lesson = all.back().name + std::string(lesson_ending);
+    if (const auto text = beside(lesson)) all.back().lesson = {lesson, *text};
   }
   std::ranges::stable_sort(all, {}, [](const Entry& entry) { return entry.experiment.shelf.order; });
   return all;
@@ -46,6 +48,10 @@ std::vector<Entry> read_entries() {
 const std::vector<Entry>& entries() {
   static const std::vector<Entry> all = read_entries();
   return all;
+}
+
+fs::path experiment_path(const std::string& path) {
+  return path.ends_with(lesson_ending) ? path.substr(0, path.size() - lesson_ending.size()) + ".toml" : path;
 }
 
 const Entry* find(std::string_view name) {
@@ -80,7 +86,7 @@ Bundle open_target(const std::string& target) {
     throw InputError(
         fmt::format("{} is not an experiment. Name a .toml, a .cu, or a built-in from warpmeter-cli list.", target));
   }
-  return load_bundle(target);
+  return load_bundle(experiment_path(target));
 }
 
 Result open_result(const std::string& target) {

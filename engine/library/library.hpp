@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,7 +15,14 @@ struct Entry {
   std::string name;
   Experiment experiment;
   Bundle bundle;
+  std::optional<TextFile> lesson;
 };
+
+/// NAME.lesson.toml holds the lesson of NAME.toml.
+constexpr std::string_view lesson_ending = ".lesson.toml";
+
+/// The experiment that a lesson's file belongs to. Any other path is returned as it is.
+std::filesystem::path experiment_path(const std::string& path);
 
 /// In the order of their shelves.
 const std::vector<Entry>& entries();

@@ -3,7 +3,6 @@
 #include <QRegularExpression>
 
 #include "model/text.hpp"
-#include "style/theme.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -53,8 +52,7 @@ QString SourceText::line(int index) const {
   return QString::fromStdString(text_.substr(lines_[index].start, lines_[index].size));
 }
 
-CodeText SourceText::coloured(int index) const {
-  const Theme& theme = current_theme();
+CodeText SourceText::coloured(int index, const Theme& theme) const {
   CodeText shown{line(index).replace('\t', QString(tab_width, ' ')), theme.text};
   qsizetype start = 0;
   if (lines_[index].starts_in_comment) {

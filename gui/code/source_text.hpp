@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "code/code_text.hpp"
+#include "style/theme.hpp"
 
 namespace warpmeter::gui {
 
@@ -19,7 +20,7 @@ class SourceText {
   /// From 0, as it was written.
   [[nodiscard]] QString line(int index) const;
   /// With spaces for tabs.
-  [[nodiscard]] CodeText coloured(int index) const;
+  [[nodiscard]] CodeText coloured(int index, const Theme& theme = current_theme()) const;
 
  private:
   struct Line {

@@ -12,6 +12,7 @@
 #include "edit/known_kernels.hpp"
 #include "edit/questions.hpp"
 #include "edit/recent_files.hpp"
+#include "library/library.hpp"
 #include "model/result_file.hpp"
 #include "model/source_repair.hpp"
 #include "model/text.hpp"
@@ -112,7 +113,7 @@ bool FileActions::open_path(const QString& path) {
     return true;
   }
   try {
-    draft_->open_file(file.absoluteFilePath().toStdString());
+    draft_->open_file(library::experiment_path(file.absoluteFilePath().toStdString()));
     return true;
   } catch (const InputError& error) {
     recent_->forget(file.absoluteFilePath());

@@ -1,7 +1,9 @@
 #include "window/library_list.hpp"
 
 #include <QFileInfo>
+#include <QKeyEvent>
 #include <QPainter>
+#include <QSettings>
 #include <QStyledItemDelegate>
 
 #include "library/library.hpp"
@@ -10,6 +12,11 @@
 
 namespace warpmeter::gui {
 namespace {
+
+constexpr int folded_role = Qt::UserRole + 1;
+constexpr const char* folded_setting = "window/folded";
+
+bool is_section(const QListWidgetItem* item) { return !item->flags().testFlag(Qt::ItemIsSelectable); }
 
 class EntryPainter final : public QStyledItemDelegate {
  public:
@@ -23,17 +30,20 @@ class EntryPainter final : public QStyledItemDelegate {
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(option.state.testFlag(QStyle::State_HasFocus) ? QPen(theme.tint(theme.accent, 0.5)) : Qt::NoPen);
     painter->setBrush(selected ? QBrush(theme.tint(theme.accent, 0.17)) : Qt::NoBrush);
-    painter->drawRoundedRect(QRectF(option.rect).adjusted(7.5, 1.5, -7.5, -1.5), 5, 5);
+    painter->drawRoundedRect(QRectF(option.rect).adjusted(7.5, 0.5, -7.5, -0.5), 5, 5);
     painter->setFont(ui_font(section ? 11 : 13, section || selected ? QFont::DemiBold : QFont::Normal));
     painter->setPen(section ? theme.muted : theme.text);
-    const QRect area = option.rect.adjusted(16, section ? 8 : 0, -12, 0);
+    const QRect area = option.rect.adjusted(16, section ? 4 : 0, -10, 0);
+    if (section)
+      painter->drawText(area.adjusted(0, 0, -4, 0), Qt::AlignRight | Qt::AlignVCenter,
+                        index.data(folded_role).toBool() ? "+" : "−");
     painter->drawText(area, Qt::AlignVCenter,
                       painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideMiddle, area.width()));
     painter->restore();
   }
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-    return {0, 28};
+    return {0, 22};
   }
 };
 
@@ -47,6 +57,9 @@ LibraryList::LibraryList() {
   setItemDelegate(new EntryPainter(this));
   set_files({});
   connect(this, &QListWidget::itemClicked, this, &LibraryList::choose);
+  connect(this, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
+    if (is_section(item)) toggle_fold(item->text());
+  });
   connect(this, &QListWidget::itemActivated, this, &LibraryList::choose);
 }
 
@@ -61,7 +74,39 @@ void LibraryList::set_files(const QStringList& paths) {
   }
   if (!paths.isEmpty()) add_section("My files");
   for (const QString& path : paths) add_entry(QFileInfo(path).fileName(), path, path);
+  show_folds();
   set_current(current_);
+}
+
+void LibraryList::show_folds() {
+  const QStringList folded = QSettings().value(folded_setting).toStringList();
+  bool hidden = false;
+  for (int row = 0; row < count(); ++row) {
+    if (is_section(item(row))) {
+      hidden = folded.contains(item(row)->text());
+      item(row)->setData(folded_role, hidden);
+    } else {
+      item(row)->setHidden(hidden);
+    }
+  }
+}
+
+void LibraryList::toggle_fold(const QString& section) {
+  QSettings settings;
+  QStringList folded = settings.value(folded_setting).toStringList();
+  if (folded.removeAll(section) == 0) folded << section;
+  settings.setValue(folded_setting, folded);
+  show_folds();
+}
+
+// Not on itemActivated, which some desktops also send for a single click.
+void LibraryList::keyPressEvent(QKeyEvent* event) {
+  const bool toggles = event->key() == Qt::Key_Return || event->key() == Qt::Key_Space;
+  if (toggles && currentItem() != nullptr && is_section(currentItem())) {
+    toggle_fold(currentItem()->text());
+  } else {
+    QListWidget::keyPressEvent(event);
+  }
 }
 
 void LibraryList::set_current(const QString& id) {
@@ -73,7 +118,7 @@ void LibraryList::set_current(const QString& id) {
 }
 
 void LibraryList::add_section(const QString& title) {
-  (new QListWidgetItem(title.toUpper(), this))->setFlags(Qt::NoItemFlags);
+  (new QListWidgetItem(title.toUpper(), this))->setFlags(Qt::ItemIsEnabled);
 }
 
 void LibraryList::add_entry(const QString& label, const QString& id, const QString& tip) {

@@ -4,7 +4,7 @@
 
 namespace warpmeter::gui {
 
-/// The built-in experiments by section, then the user's recent files.
+/// The built-in experiments by section, then the user's recent files. A click on a section's title folds it.
 class LibraryList : public QListWidget {
   Q_OBJECT
 
@@ -19,7 +19,12 @@ class LibraryList : public QListWidget {
   void builtin_chosen(const QString& name);
   void file_chosen(const QString& path);
 
+ protected:
+  void keyPressEvent(QKeyEvent* event) override;
+
  private:
+  void show_folds();
+  void toggle_fold(const QString& section);
   void add_section(const QString& title);
   void add_entry(const QString& label, const QString& id, const QString& tip);
   void choose(const QListWidgetItem* item);

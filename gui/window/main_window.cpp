@@ -14,6 +14,7 @@
 #include "export/export_dialog.hpp"
 #include "findings/findings_view.hpp"
 #include "library/library.hpp"
+#include "presenter/lesson_menu.hpp"
 #include "style/widgets.hpp"
 #include "window/detail_tabs.hpp"
 #include "window/library_list.hpp"
@@ -62,6 +63,7 @@ MainWindow::~MainWindow() {
   setStatusBar(nullptr);
   delete run_actions_;
   delete files_;
+  delete lessons_;
 }
 
 void MainWindow::lay_out() {
@@ -104,6 +106,7 @@ void MainWindow::make_menus() {
   file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   run_actions_->fill(*menuBar()->addMenu("&Run"));
   make_view_menu();
+  menuBar()->addMenu(lessons_ = new LessonMenu(session_, *this));
 }
 
 void MainWindow::make_view_menu() {
@@ -162,6 +165,8 @@ void MainWindow::start(const std::string& target) {
   if (files_->offer_recovery()) return;
   if (!target.empty() && !builtin) files_->open_path(qs(std::filesystem::absolute(target).string()));
 }
+
+void MainWindow::present() { lessons_->present(); }
 
 void MainWindow::show_status() {
   const Draft& draft = session_.draft();

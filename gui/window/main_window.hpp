@@ -11,6 +11,7 @@ namespace warpmeter::gui {
 class ComparisonView;
 class DetailTabs;
 class FileActions;
+class LessonMenu;
 class LibraryList;
 class RunActions;
 class VariantPicker;
@@ -27,6 +28,8 @@ class MainWindow : public QMainWindow {
 
   /// Opens a built-in's name, a file, or with an empty target the first built-in. Call it once the window is shown.
   void start(const std::string& target);
+  /// Gives the open experiment's lesson in full screen.
+  void present();
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -48,6 +51,7 @@ class MainWindow : public QMainWindow {
   RunActions* run_actions_;
   QAction* export_;
   QAction* copy_;
+  LessonMenu* lessons_ = nullptr;
   LibraryList* library_;
   VariantPicker* variants_;
   ComparisonView* comparison_;

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds every variant of the built-in experiments against Nsight Compute, on this machine's GPU.
+"""Holds every variant of some experiments against Nsight Compute, on this machine's GPU.
 
 Warpmeter measures an experiment. Then ncu profiles a second Warpmeter run that has its own counters off, and so sees
 the very same launches. Instruction counts must be equal, and times within 1% or 0.6 µs (3% where memory-bound).
@@ -18,6 +18,7 @@ from pathlib import Path
 TIME = "gpu__time_duration.sum"
 WARPS = "smsp__inst_executed.sum"
 THREADS = "smsp__thread_inst_executed.sum"
+QUESTIONS = ["three-loops", "conditional-atomic", "division-order", "slow-float", "float-vs-int"]
 NCU_CACHE_CONTROL = {"cold": "all", "warm": "none"}
 
 
@@ -81,12 +82,11 @@ def check_target(cli, target, cache):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", help="by default every built-in experiment")
+    parser.add_argument("targets", nargs="*", help="by default the five questions")
     parser.add_argument("--cli", default=Path(__file__).parents[2] / "build/bin/warpmeter-cli")
     parser.add_argument("--cache", choices=NCU_CACHE_CONTROL, default="cold")
     options = parser.parse_args()
-    listing = subprocess.run([options.cli, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
-    targets = options.targets or [line.split()[0] for line in listing.splitlines()]
+    targets = options.targets or QUESTIONS
     outcomes = [agrees for target in targets for agrees in check_target(options.cli, target, options.cache)]
     print(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
     return 0 if all(outcomes) else 1

@@ -1,0 +1,60 @@
+#include "lesson/course.hpp"
+
+#include <fmt/core.h>
+
+#include "library/library.hpp"
+#include "model/result_file.hpp"
+#include "model/text_file.hpp"
+
+namespace warpmeter::lesson {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path beside(const std::string& target, std::string_view ending) {
+  return library::experiment_path(target).replace_extension(ending);
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code error;
+  return fs::is_regular_file(path, error);
+}
+
+TextFile lesson_file(const std::string& target) {
+  if (!has_lesson(target)) {
+    throw InputError(library::find(target) != nullptr
+                         ? fmt::format("{} has no lesson. Choose one of the library's questions or lessons.", target)
+                         : fmt::format("{} has no lesson. Write one in {}.", target,
+                                       beside(target, library::lesson_ending).string()));
+  }
+  if (const library::Entry* entry = library::find(target)) return *entry->lesson;
+  const fs::path path = beside(target, library::lesson_ending);
+  return {path.filename().string(), read_text_file(path)};
+}
+
+std::optional<Result> recording_of(const std::string& target) {
+  if (library::find(target) != nullptr) return library::recording(target);
+  const fs::path path = beside(target, ".json");
+  return is_file(path) ? std::optional(load_result(path)) : std::nullopt;
+}
+
+}  // namespace
+
+bool has_lesson(const std::string& target) {
+  const library::Entry* entry = library::find(target);
+  return entry != nullptr ? entry->lesson.has_value() : is_file(beside(target, library::lesson_ending));
+}
+
+Course open_course(const std::string& target, std::optional<Bundle> edited) {
+  Course course{.bundle = edited ? std::move(*edited) : library::open_target(target)};
+  course.experiment = experiment_of(course.bundle);
+  course.lesson = parse_lesson(lesson_file(target), course.bundle);
+  if (auto recording = recording_of(target)) course.recording = std::make_shared<const Result>(std::move(*recording));
+  return course;
+}
+
+bool outdated(const Result& result, const Bundle& bundle) {
+  return result.experiment.toml.text != bundle.toml.text || result.experiment.sources != bundle.sources;
+}
+
+}  // namespace warpmeter::lesson

@@ -1,0 +1,105 @@
+#include "lesson/listing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace warpmeter::lesson {
+namespace {
+
+struct Entry {
+  std::string opcode;
+  std::string text;
+};
+
+class Marks {
+ public:
+  Marks(const Step& step, const Bundle& bundle) {
+    for (const ShownLine& line : step.code) {
+      const auto file = std::ranges::find(bundle.sources, line.file, &TextFile::path) - bundle.sources.begin();
+      if (line.marked) lines_.insert({static_cast<std::uint32_t>(file), line.number});
+    }
+  }
+  [[nodiscard]] bool cover(const SourceLine& line) const { return lines_.contains(line); }
+
+ private:
+  std::set<SourceLine> lines_;
+};
+
+std::vector<Entry> ptx_entries(const Code& code, const Marks& marks) {
+  std::vector<Entry> entries;
+  for (const PtxLine& line : code.ptx) {
+    const std::string text(trimmed(line.text));
+    if (marks.cover(line.source) && !text.starts_with('.') && contains(text, ";"))
+      entries.push_back({text.substr(0, text.find_first_of(". \t")), text});
+  }
+  return entries;
+}
+
+std::vector<Entry> sass_entries(const Code& code, const Point& point, const Marks& marks) {
+  std::vector<Entry> entries;
+  for (std::size_t i = 0; i < code.instructions.size(); ++i) {
+    const Instruction& instruction = code.instructions[i];
+    const bool idle =
+        point.executed && i < point.executed->instructions.size() && point.executed->instructions[i].warps == 0;
+    if (marks.cover(instruction.source) && !idle) entries.push_back({instruction.opcode, instruction.text()});
+  }
+  return entries;
+}
+
+std::vector<std::string> folded(const std::vector<Entry>& entries) {
+  constexpr std::ptrdiff_t longest_run = 5;
+  constexpr std::size_t most_lines = 8;
+  std::vector<std::string> lines;
+  for (auto next = entries.begin(); next != entries.end();) {
+    const auto run =
+        std::find_if(next, entries.end(), [&](const Entry& each) { return each.opcode != next->opcode; }) - next;
+    const bool folds = run > longest_run;
+    const std::ptrdiff_t left = entries.end() - next;
+    const std::size_t needed = (folds ? 2 : 1) + (left > (folds ? run : 1) ? 1 : 0);
+    if (lines.size() + needed > most_lines) {
+      lines.push_back(fmt::format("// and {} more", left));
+      break;
+    }
+    lines.push_back(next->text);
+    if (folds) lines.push_back(fmt::format("// and {} more {}", run - 1, next->opcode));
+    next += folds ? run : 1;
+  }
+  return lines;
+}
+
+}  // namespace
+
+ListingSpec parse_listing(std::string_view text) {
+  const std::size_t open = text.find('[');
+  const std::size_t close = text.rfind(']');
+  if ((!text.starts_with("ptx[") && !text.starts_with("sass[")) || close == std::string_view::npos)
+    throw InputError(fmt::format("{} is no listing. Write sass[VARIANT] or ptx[VARIANT].", in_quotes(text)));
+  ListingSpec spec{text.starts_with("ptx"), std::string(trimmed(text.substr(open + 1, close - open - 1)))};
+  for (const std::string_view opcode : split(text.substr(close + 1), ' ')) {
+    if (!opcode.empty()) spec.opcodes.emplace_back(opcode);
+  }
+  return spec;
+}
+
+Listing listing_of(const ListingSpec& spec, const Step& step, const Result* result, std::size_t point) {
+  Listing listing{fmt::format("{} of {}", spec.ptx ? "PTX" : "SASS", in_quotes(spec.variant)),
+                  {"// unavailable: not compiled"}};
+  if (result == nullptr) return listing;
+  const Marks marks(step, result->experiment);
+  for (const explain::Row& row : explain::compare(*result, step.group, point).rows) {
+    const std::optional<Code>& code = row.variant->code;
+    if (row.variant->name != spec.variant || !code) continue;
+    std::vector<Entry> entries = spec.ptx ? ptx_entries(*code, marks) : sass_entries(*code, *row.point, marks);
+    const auto unwanted = [&](const Entry& entry) { return std::ranges::count(spec.opcodes, entry.opcode) == 0; };
+    if (!spec.opcodes.empty() && std::erase_if(entries, unwanted) > 0) listing.title += ", in part";
+    listing.lines = folded(entries);
+    if (listing.lines.empty())
+      listing.lines = {!spec.ptx && code->sass_missing ? "// unavailable: not disassembled" : "// no instructions"};
+  }
+  return listing;
+}
+
+}  // namespace warpmeter::lesson

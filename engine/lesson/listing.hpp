@@ -1,0 +1,20 @@
+#pragma once
+
+#include "explain/comparison.hpp"
+#include "lesson/lesson.hpp"
+
+namespace warpmeter::lesson {
+
+/// What the marked lines of a step became, short enough for a slide. Remarks are written as comments.
+struct Listing {
+  std::string title;
+  std::vector<std::string> lines;
+};
+
+/// "ptx[naive]", or with opcodes to keep, "sass[naive] LDG STG". Throws InputError.
+ListingSpec parse_listing(std::string_view text);
+
+/// Instructions that never ran are left out, a long run of one opcode is folded, and a long listing is cut short.
+Listing listing_of(const ListingSpec& spec, const Step& step, const Result* result, std::size_t point);
+
+}  // namespace warpmeter::lesson

@@ -1,0 +1,70 @@
+#include "presenter/canvas.hpp"
+
+#include "comparison/comparison_chart.hpp"
+#include "presenter/typesetting.hpp"
+#include "sweep/sweep_chart.hpp"
+
+namespace warpmeter::gui {
+namespace {
+
+std::unique_ptr<Chart> chart_of(lesson::ChartKind kind) {
+  using enum lesson::ChartKind;
+  switch (kind) {
+    case all: return std::make_unique<ComparisonChart>();
+    case time: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 0);
+    case instructions: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 1);
+    case throughput: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 2);
+    case sweep: return std::make_unique<SweepChart>();
+    default: return std::make_unique<SweepChart>(SweepOptions{.measure = explain::Measure::throughput});
+  }
+}
+
+}  // namespace
+
+double Canvas::height_of(const lesson::Prose& prose, double width, const Type& type) {
+  return set_prose(prose, width, type).height;
+}
+
+double Canvas::text(const lesson::Prose& prose, const QRectF& box, Type type, Qt::Alignment alignment) {
+  const double wanted = type.pixels;
+  while (type.pixels > least_pixels && height_of(prose, box.width(), type) > box.height()) --type.pixels;
+  const SetText set = set_prose(prose, box.width(), type, alignment);
+  note_fit(set.height > box.height() ? 0 : type.pixels / wanted);
+  const double spare = alignment.testFlag(Qt::AlignVCenter) ? std::max(0.0, box.height() - set.height) / 2 : 0;
+  painter_->setPen(type.colour);
+  for (int i = 0; i < set.layout->lineCount(); ++i) {
+    const QTextLine line = set.layout->lineAt(i);
+    if (line.y() + line.height() <= box.height()) line.draw(painter_, box.topLeft() + QPointF(0, spare));
+  }
+  return std::min(set.height, box.height());
+}
+
+void Canvas::chart(const ViewState& state, lesson::ChartKind kind, const QRectF& box, double zoom) {
+  // A live run at one block size may have ended the sweep.
+  if (kind >= lesson::ChartKind::sweep && (!state.result || state.result->axes.empty())) kind = lesson::ChartKind::all;
+  const std::size_t rows = state.comparison().rows.size();
+  const double fitting = std::min(zoom, box.height() / ComparisonChart::least_height(rows));
+  note_fit(std::max(0.0, fitting / zoom));
+  if (fitting <= 0) return;
+  const std::unique_ptr<Chart> chart = chart_of(kind);
+  chart->resize(qFloor(box.width() / fitting), qFloor(box.height() / fitting));
+  chart->present(state, *theme_);
+  const QCPPainter::PainterModes modes = painter_->modes();
+  painter_->save();
+  painter_->translate(box.topLeft());
+  painter_->scale(fitting, fitting);
+  painter_->setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+  chart->toPainter(painter_, chart->width(), chart->height());
+  painter_->restore();
+  painter_->setModes(modes);
+}
+
+void Canvas::panel(const QRectF& box, const QColor& fill, const QColor& edge, double edge_width) {
+  painter_->setRenderHint(QPainter::Antialiasing);
+  painter_->setPen(edge.alpha() == 0 ? QPen(Qt::NoPen) : QPen(edge, edge_width));
+  painter_->setBrush(fill);
+  const double radius = std::min(8.0, std::min(box.width(), box.height()) / 5);
+  painter_->drawRoundedRect(box, radius, radius);
+}
+
+}  // namespace warpmeter::gui

@@ -1,0 +1,73 @@
+#include <gtest/gtest.h>
+
+#include "lesson/course.hpp"
+#include "lesson/page.hpp"
+#include "library/library.hpp"
+#include "model/text.hpp"
+
+namespace warpmeter::lesson {
+namespace {
+
+std::vector<std::string> taught() {
+  std::vector<std::string> names;
+  for (const library::Entry& entry : library::entries()) {
+    if (entry.experiment.shelf.section == "Questions" || entry.experiment.shelf.section == "Lessons")
+      names.push_back(entry.name);
+  }
+  return names;
+}
+
+class BuiltInLesson : public testing::TestWithParam<std::string> {
+ protected:
+  std::size_t point_of(const Step& step) const { return point_with(result().axes, step.point); }
+  Page page(const Step& step) const { return page_of(step, course.experiment, &result(), point_of(step)); }
+  const Result& result() const { return *course.recording; }
+
+  Course course = open_course(GetParam());
+};
+
+TEST_P(BuiltInLesson, IsBorneOutByItsRecording) {
+  for (const Step& step : course.lesson.steps) {
+    const Reading reading(&result(), point_of(step), choices_for(step, result()));
+    EXPECT_FALSE(step.claims.empty()) << step.title;
+    for (const Claim& claim : step.claims)
+      EXPECT_EQ(reading.holds(claim), true) << claim.text << ", but it is " << reading.text(claim.formula);
+  }
+}
+
+TEST_P(BuiltInLesson, HasEveryFigureListingAndAnswer) {
+  const Reading reading(&result(), 0);
+  std::string words = text_of(reading.fill(course.lesson.intro)) + text_of(reading.fill(course.lesson.summary));
+  for (const Step& step : course.lesson.steps) {
+    const Page filled = page(step);
+    words += text_of(filled.setup) + text_of(filled.question) + text_of(filled.why);
+    EXPECT_TRUE(std::ranges::any_of(filled.options, &Option::right)) << step.title;
+    EXPECT_FALSE(step.code.empty()) << step.title;
+    for (const Listing& listing : filled.listings)
+      EXPECT_FALSE(listing.lines.front().starts_with("//")) << listing.title;
+  }
+  EXPECT_FALSE(contains(words, "unavailable")) << words;
+}
+
+// Variants may round in their own ways only where a reference says how well.
+TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
+  if (course.experiment.shelf.section != "Lessons") return;
+  for (const explain::Comparison& comparison : explain::compare_all(result())) {
+    std::size_t checked = 0;
+    for (const explain::Row& row : comparison.rows) {
+      checked += row.outputs.empty() ? 0 : 1;
+      for (const explain::OutputCheck& check : row.outputs) {
+        if (check.agreement == explain::Agreement::identical) continue;
+        ASSERT_TRUE(comparison.reference && check.difference) << row.variant->name << ": " << describe(check);
+        EXPECT_LT(check.difference->max_relative, 0.01) << row.variant->name;
+      }
+    }
+    EXPECT_GE(checked, 2) << comparison.group;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, BuiltInLesson, testing::ValuesIn(taught()),
+                         [](const auto& info) { return replaced(info.param, "-", "_"); });
+
+}  // namespace
+}  // namespace warpmeter::lesson
