@@ -8,7 +8,8 @@ namespace warpmeter::lesson {
 /// The run of lines between blank ones that first holds the words. Throws InputError.
 std::vector<ShownLine> paragraph_with(const Bundle& bundle, std::string_view words);
 
-/// Marks each of the lines that holds the words. Throws InputError if none does.
+/// Both act on each of the lines that holds the words, and throw InputError if none does.
+void hide_lines(std::vector<ShownLine>& lines, const Bundle& bundle, std::string_view words);
 void mark_lines(std::vector<ShownLine>& lines, const Bundle& bundle, std::string_view words);
 
 }  // namespace warpmeter::lesson

@@ -87,8 +87,8 @@ class LessonReader {
   }
 
   [[nodiscard]] Step read_step(const toml::table& table) const {
-    allow_only(table, {"title", "setup", "question", "group", "variants", "point", "code", "mark", "choices", "answer",
-                       "chart", "why", "listings", "claims", "finding"});
+    allow_only(table, {"title", "setup", "question", "group", "variants", "point", "code", "hide", "mark", "choices",
+                       "answer", "chart", "why", "listings", "claims", "finding"});
     for (const char* key : {"title", "question", "why"}) {
       if (trimmed(text_at(table, key)).empty())
         fail(table, fmt::format("this step has no {0}. Add {0} = \"...\".", key));
@@ -124,6 +124,7 @@ class LessonReader {
     each_text(table, "code", [&](const std::string& words) {
       std::ranges::copy(paragraph_with(*bundle_, words), std::back_inserter(step.code));
     });
+    each_text(table, "hide", [&](const std::string& words) { hide_lines(step.code, *bundle_, words); });
     each_text(table, "mark", [&](const std::string& words) { mark_lines(step.code, *bundle_, words); });
     each_text(table, "listings", [&](const std::string& text) {
       step.listings.push_back(parse_listing(text));

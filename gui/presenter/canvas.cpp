@@ -1,6 +1,7 @@
 #include "presenter/canvas.hpp"
 
 #include "comparison/comparison_chart.hpp"
+#include "outputs/distance_chart.hpp"
 #include "presenter/typesetting.hpp"
 #include "sweep/sweep_chart.hpp"
 
@@ -14,6 +15,7 @@ std::unique_ptr<Chart> chart_of(lesson::ChartKind kind) {
     case time: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 0);
     case instructions: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 1);
     case throughput: return std::make_unique<ComparisonChart>(explain::PanelOptions{}, 2);
+    case outputs: return std::make_unique<DistanceChart>();
     case sweep: return std::make_unique<SweepChart>();
     default: return std::make_unique<SweepChart>(SweepOptions{.measure = explain::Measure::throughput});
   }

@@ -84,7 +84,7 @@ class Handout {
   Block chart(const ViewState& state, lesson::ChartKind kind) {
     constexpr double zoom = 0.8;
     const int height =
-        kind >= lesson::ChartKind::sweep ? 260 : ComparisonChart::least_height(2 * state.comparison().rows.size());
+        kind >= lesson::ChartKind::outputs ? 260 : ComparisonChart::least_height(2 * state.comparison().rows.size());
     return {zoom * height, [=, this](const QRectF& box) { canvas_.chart(state, kind, box, zoom); }, 0};
   }
 

@@ -177,6 +177,8 @@ void Presenter::keyPressEvent(QKeyEvent* event) {
 
 void Presenter::resizeEvent(QResizeEvent* /*event*/) {
   bar_->set_scale(std::max(0.5, std::min(width() / 1280.0, height() / 720.0)));
+  layout()->activate();
+  bar_->layout()->activate();
 }
 
 void Presenter::paintEvent(QPaintEvent* /*event*/) {

@@ -109,13 +109,22 @@ class SlidePainter {
     draw_source();
   }
 
+  [[nodiscard]] Type label_type() const { return {page_.options.size() > 4 ? 22 : 25, theme_->text, QFont::DemiBold}; }
+  [[nodiscard]] Type detail_type() const { return {20, theme_->muted}; }
+  static Prose detail_of(const lesson::Option& option) { return {{lesson::Style::code, option.detail}}; }
+
   void draw_predict() {
     constexpr double gap = 12;
     heading(page_.question);
     const auto count = static_cast<double>(page_.options.size());
-    const bool detailed = std::ranges::any_of(page_.options, [](const auto& each) { return !each.detail.empty(); });
-    const double height = detailed ? 122 : 96;
-    QRectF card(room_.left(), room_.bottom() - height, ((room_.width() + gap) / count) - gap, height);
+    const double width = ((room_.width() + gap) / count) - gap;
+    double height = 0;
+    for (const lesson::Option& option : page_.options) {
+      height = std::max(height, Canvas::height_of(plain(option.label), width - 58, label_type()) +
+                                    Canvas::height_of(detail_of(option), width - 18, detail_type()));
+    }
+    height = std::min(height + 24, 190.0);
+    QRectF card(room_.left(), room_.bottom() - height, width, height);
     for (std::size_t i = 0; i < page_.options.size(); ++i, card.translate(card.width() + gap, 0)) draw_option(i, card);
     room_.adjust(0, 0, 0, -height - gap);
     draw_source();
@@ -131,9 +140,9 @@ class SlidePainter {
     canvas_->panel(key, colour);
     canvas_->text(plain(std::to_string(index + 1)), key,
                   {19, qGray(colour.rgb()) < 135 ? Qt::white : Qt::black, QFont::Bold}, Qt::AlignCenter);
-    const double label = say(plain(option.label), card.adjusted(52, 11, -6, option.detail.empty() ? -6 : -48),
-                             {page_.options.size() > 4 ? 22 : 25, theme_->text, QFont::DemiBold});
-    say({{lesson::Style::code, option.detail}}, card.adjusted(12, 17 + label, -6, -4), {19, theme_->muted});
+    const double label =
+        say(plain(option.label), card.adjusted(52, 11, -6, option.detail.empty() ? -6 : -32), label_type());
+    say(detail_of(option), card.adjusted(12, 15 + label, -6, -4), detail_type());
     map_.options.push_back(card);
   }
 
@@ -164,9 +173,9 @@ class SlidePainter {
       box_at_bottom({{lesson::Style::figure, "Warpmeter finds:"}, {lesson::Style::plain, " " + page_.finding}},
                     theme_->tint(theme_->accent, 0.1), 80);
     }
-    at_top(page_.why, {25, theme_->text}, room_.height() - 190, 16);
+    at_top(page_.why, {28, theme_->text}, room_.height() - 190, 16);
     if (!page_.listings.empty()) {
-      canvas_->listings(page_.listings, room_, 22);
+      canvas_->listings(page_.listings, room_, 24);
       return;
     }
     canvas_->chart(slide_->state, step_->chart == lesson::ChartKind::all ? lesson::ChartKind::time : step_->chart,

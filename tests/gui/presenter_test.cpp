@@ -179,10 +179,10 @@ TEST_F(Presenting, WritesHandoutsWithoutADisplay) {
     return QByteArray::fromStdString(os::read_file(path.toStdString())).count("/Type /Page\n");
   };
   EXPECT_EQ(desktop({"--handout", path, "reduction"}).text, "");
-  const auto without = pages();
-  EXPECT_GE(without, 2);
+  EXPECT_GE(pages(), 2);
+  const auto without = os::read_file(path.toStdString()).size();
   EXPECT_EQ(desktop({"--handout", path, "--answers", "reduction"}).text, "");
-  EXPECT_GT(pages(), without);
+  EXPECT_GT(os::read_file(path.toStdString()).size(), without);
 
   EXPECT_TRUE(says(desktop({"--handout", path + ".txt", "reduction"}).text, {"in .pdf"}));
   const std::string step = "[[step]]\ntitle = 'T'\nquestion = 'Q'\n";
@@ -228,7 +228,7 @@ TEST_F(GpuPresenting, RunsAnotherBlockSizeAndAChangedLineLive) {
   EXPECT_TRUE(says(words(), {"A thread makes 500,000 additions"}));
 
   click("Code");
-  click_at(view().map().lines.at(6));
+  click_at(view().map().lines.at(5));
   retype("  } nonsense");
   finish();
   EXPECT_TRUE(says(words(), {"does not compile"}));

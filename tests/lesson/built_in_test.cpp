@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "lesson/course.hpp"
 #include "lesson/page.hpp"
 #include "library/library.hpp"
@@ -52,22 +54,22 @@ TEST_P(BuiltInLesson, HasEveryFigureListingAndAnswer) {
 // Variants may round in their own ways only where a reference says how well.
 TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
   if (course.experiment.shelf.section != "Lessons") return;
+  std::set<std::string> checked;
   for (const explain::Comparison& comparison : explain::compare_all(result())) {
-    std::size_t checked = 0;
     for (const explain::Row& row : comparison.rows) {
-      checked += row.outputs.empty() ? 0 : 1;
+      if (row.verdict != stats::Verdict::baseline && !row.outputs.empty()) checked.insert(comparison.group);
       for (const explain::OutputCheck& check : row.outputs) {
         if (check.agreement == explain::Agreement::identical) continue;
         ASSERT_TRUE(comparison.reference && check.difference) << row.variant->name << ": " << describe(check);
         EXPECT_LT(check.difference->max_relative, 0.01) << row.variant->name;
       }
     }
-    EXPECT_GE(checked, 2) << comparison.group;
   }
+  EXPECT_EQ(checked.size(), groups_of(result()).size());
 }
 
 INSTANTIATE_TEST_SUITE_P(All, BuiltInLesson, testing::ValuesIn(taught()),
-                         [](const auto& info) { return replaced(info.param, "-", "_"); });
+                         [](const auto& each) { return replaced(each.param, "-", "_"); });
 
 }  // namespace
 }  // namespace warpmeter::lesson

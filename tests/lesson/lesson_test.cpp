@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "lesson/course.hpp"
 #include "lesson/page.hpp"
 #include "lesson/quantities.hpp"
@@ -43,10 +45,11 @@ Page page_with(const std::string& rest, std::size_t point, const Result* result 
 }
 
 TEST(LessonFile, ChoosesLinesByTheirWords) {
-  const Step step = step_with("why = 'W'\ncode = 'void add(int'\nmark = 'for (int done'", "three-loops");
+  const Step step =
+      step_with("why = 'W'\ncode = 'void add(int'\nmark = 'for (int done'\nhide = '// Fair'", "three-loops");
   EXPECT_EQ(step.group, "as asked");
-  ASSERT_EQ(step.code.size(), 10);
-  EXPECT_EQ(step.code.front().number, 19);
+  ASSERT_EQ(step.code.size(), 9);
+  EXPECT_EQ(step.code.front().number, 20);
   EXPECT_EQ(std::ranges::count(step.code, true, &ShownLine::marked), 1);
   EXPECT_EQ(std::ranges::find(step.code, true, &ShownLine::marked)->number, 24);
 }
