@@ -162,7 +162,8 @@ class SlidePainter {
     at_top(plain(verdict()), {26, theme_->accent, QFont::DemiBold}, 72, 14);
     at_bottom(plain(page_.conditions), {17, theme_->muted}, 24);
     const std::size_t remarks = std::min<std::size_t>(page_.remarks.size(), 3);
-    at_bottom(plain(joined(std::span(page_.remarks).first(remarks), "\n")), {17, theme_->muted}, 72);
+    at_bottom(plain(joined(std::span(page_.remarks).first(remarks), "\n")), {17, theme_->muted}, 86);
+    room_.adjust(0, 0, 0, -6);
     canvas_->chart(slide_->state, step_->chart, room_, step_->chart == lesson::ChartKind::all ? 1.5 : 1.8);
   }
 

@@ -26,7 +26,8 @@ SetText set(const QString& text, const QFont& font, const QList<QTextLayout::For
     line.setLineWidth(measures.width - indent);
     const double height = std::max(measures.line_height, line.height());
     line.setPosition({indent, set.height + ((height - line.height()) / 2)});
-    set.height += height;
+    const bool ends_paragraph = text.mid(line.textStart(), line.textLength()).endsWith(QChar::LineSeparator);
+    set.height += ends_paragraph ? 1.3 * height : height;
   }
   set.layout->endLayout();
   return set;
