@@ -40,6 +40,11 @@ class Presenting : public WindowFixture {
     key(Qt::Key_Return);
   }
 
+  void finish() {
+    ASSERT_TRUE(session().busy()) << words();
+    ASSERT_TRUE(eventually([&] { return !session().busy(); }));
+  }
+
   SlideView& view() { return *find<SlideView>("Slide"); }
   std::string words() { return view().accessibleDescription().toStdString(); }
   void click_at(const QRectF& place) {
@@ -137,6 +142,46 @@ TEST_F(Presenting, EverySlideOfEveryLessonFitsInLargeType) {
   }
 }
 
+// The worker is made to claim a GPU and to compile in place of running, which leaves the teacher's side as it is.
+TEST_F(Presenting, SendsTheTeachersChangesThroughTheSessionAndTakesThemBack) {
+  const std::string script = R"(sed -u 's/"task":"run"/"task":"inspect"/' | CUDA_VISIBLE_DEVICES=-1 "$0" | )"
+                             R"(sed -u 's/"cannot_run":"[^"]*"/"cannot_run":null/')";
+  window = std::make_unique<MainWindow>(std::vector<std::string>{"sh", "-c", script, client::local_worker().front()});
+  window->show();
+  window->start("three-loops");
+  ASSERT_TRUE(eventually([&] { return session().can_run(); }));
+  present();
+  key(Qt::Key_Right, 3);
+  key(Qt::Key_S);
+  retype("256");
+  EXPECT_EQ(session().options().block, "256");
+  EXPECT_TRUE(says(words(), {"Recorded on", "before the change", "Esc stops the run", "faster than"}));
+  keep_picture("changed-block");
+  finish();
+  EXPECT_EQ(words().find("Recorded on"), std::string::npos);
+
+  key(Qt::Key_E);
+  EXPECT_EQ(presenter->stage(), Stage::code);
+  QTest::keyClicks(presenter->focusWidget(), " dropped");
+  keep_picture("editing");
+  key(Qt::Key_Escape);
+  EXPECT_FALSE(session().draft().modified());
+  click_at(view().map().lines.at(3));
+  key(Qt::Key_Down);
+  retype("nonsense;");
+  EXPECT_TRUE(says(session().draft().text("loops.cu"), {"v += 1) {\nnonsense;\n  }"}));
+  finish();
+  EXPECT_TRUE(says(words(), {"does not compile", "nonsense"}));
+  keep_picture("compile-error");
+
+  key(Qt::Key_0);
+  EXPECT_FALSE(session().draft().modified());
+  EXPECT_EQ(session().options().block, std::nullopt);
+  EXPECT_TRUE(says(words(), {"Recorded on"}));
+  EXPECT_EQ(words().find("before the change"), std::string::npos);
+  leave();
+}
+
 TEST_F(Presenting, OpensATeachersOwnLessonThatHasNotBeenMeasured) {
   open(own_lesson("[[step]]\ntitle = '<b>Mine'\nquestion = 'Q?'\ncode = 'void add('\nwhy = 'In {time[1 in body]}.'"));
   present();
@@ -203,11 +248,6 @@ class GpuPresenting : public Presenting {
     open("three-loops", true);
     present();
   }
-
-  void finish() {
-    ASSERT_TRUE(session().busy()) << words();
-    ASSERT_TRUE(eventually([&] { return !session().busy(); }));
-  }
 };
 
 TEST_F(GpuPresenting, RunsAnotherBlockSizeAndAChangedLineLive) {
@@ -226,13 +266,6 @@ TEST_F(GpuPresenting, RunsAnotherBlockSizeAndAChangedLineLive) {
   finish();
   click("Why");
   EXPECT_TRUE(says(words(), {"A thread makes 500,000 additions"}));
-
-  click("Code");
-  click_at(view().map().lines.at(5));
-  retype("  } nonsense");
-  finish();
-  EXPECT_TRUE(says(words(), {"does not compile"}));
-  keep_picture("live-4");
 
   key(Qt::Key_0);
   click("Reveal");
