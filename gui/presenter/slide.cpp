@@ -161,6 +161,7 @@ class SlidePainter {
     heading(about_speed ? plain(headline) : page_.question);
     at_top(plain(verdict()), {26, theme_->accent, QFont::DemiBold}, 72, 14);
     at_bottom(plain(page_.conditions), {17, theme_->muted}, 24);
+    room_.adjust(0, 0, 0, -6);
     const std::size_t remarks = std::min<std::size_t>(page_.remarks.size(), 3);
     at_bottom(plain(joined(std::span(page_.remarks).first(remarks), "\n")), {17, theme_->muted}, 86);
     room_.adjust(0, 0, 0, -6);
