@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "explain/finding.hpp"
 #include "lesson/excerpt.hpp"
 #include "lesson/listing.hpp"
 #include "lesson/names.hpp"
@@ -16,6 +17,14 @@ namespace {
 using namespace toml_reader;
 
 constexpr std::size_t most_choices = 8;
+
+template <NamedEnum E>
+E known(std::string_view what, const std::string& name) {
+  if (const auto value = enum_named<E>(name)) return *value;
+  const auto names = enum_names(E{});
+  throw InputError(fmt::format("there is no {} {}. {}", what, in_quotes(name),
+                               suggestion(name, std::vector<std::string>(names.begin(), names.end()))));
+}
 
 class LessonReader {
  public:
@@ -93,7 +102,7 @@ class LessonReader {
       if (trimmed(text_at(table, key)).empty())
         fail(table, fmt::format("this step has no {0}. Add {0} = \"...\".", key));
     }
-    Step step{.title = text_at(table, "title"), .finding = text_at(table, "finding")};
+    Step step{.title = text_at(table, "title")};
     read_subject(table, step);
     const Scope scope{&experiment_, step.group};
     step.setup = template_at(table, "setup", scope);
@@ -103,6 +112,8 @@ class LessonReader {
     read_code(table, step);
     read_choices(table, step);
     read_chart(table, step);
+    each_text(table, "finding",
+              [&](const std::string& id) { step.finding = name_of(known<explain::FindingId>("finding", id)); });
     return step;
   }
 
@@ -151,16 +162,10 @@ class LessonReader {
 
   void read_chart(const toml::table& table, Step& step) const {
     each_text(table, "chart", [&](const std::string& name) {
-      const auto kind = enum_named<ChartKind>(name);
-      const auto known = enum_names(ChartKind{});
-      if (!kind) {
-        throw InputError(fmt::format("there is no chart {}. {}", in_quotes(name),
-                                     suggestion(name, std::vector<std::string>(known.begin(), known.end()))));
-      }
+      step.chart = known<ChartKind>("chart", name);
       const auto swept = [](const Param& param) { return param.values.size() > 1; };
-      if (*kind >= ChartKind::sweep && std::ranges::none_of(experiment_.setup.params, swept))
+      if (step.chart >= ChartKind::sweep && std::ranges::none_of(experiment_.setup.params, swept))
         throw InputError(fmt::format("{} sweeps nothing. Give a parameter a list of values.", experiment_.file));
-      step.chart = *kind;
     });
   }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "explain/caveats.hpp"
+#include "explain/findings.hpp"
 #include "explain/wording.hpp"
 #include "model/text.hpp"
 
@@ -58,6 +59,15 @@ void ask_for_fastest(Page& page, const explain::Comparison& comparison) {
   page.answer = all_tie ? page.options.back().label : joined(fastest, " and ");
 }
 
+/// The first finding, unless the one that the step is about comes later.
+std::string finding_for(const Step& step, const Result& result, const explain::Comparison& comparison) {
+  const std::vector<explain::Finding> findings = explain::findings_of(result, comparison);
+  if (findings.empty()) return {};
+  const auto expected =
+      std::ranges::find_if(findings, [&](const auto& each) { return name_of(each.id) == step.finding; });
+  return (expected == findings.end() ? findings.front() : *expected).text;
+}
+
 }  // namespace
 
 Page page_of(const Step& step, const Experiment& experiment, const Result* result, std::size_t point) {
@@ -71,6 +81,7 @@ Page page_of(const Step& step, const Experiment& experiment, const Result* resul
   if (result != nullptr) {
     comparison = explain::compare(*result, step.group, point, choices);
     page.conditions = explain::conditions_text(*result, comparison);
+    page.finding = finding_for(step, *result, comparison);
     page.remarks = explain::gaps_in(*result, comparison);
     std::ranges::copy(explain::output_remarks(comparison), std::back_inserter(page.remarks));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "explain/findings.hpp"
 #include "lesson/course.hpp"
 #include "lesson/page.hpp"
 #include "library/library.hpp"
@@ -34,6 +35,22 @@ TEST_P(BuiltInLesson, IsBorneOutByItsRecording) {
     EXPECT_FALSE(step.claims.empty()) << step.title;
     for (const Claim& claim : step.claims)
       EXPECT_EQ(reading.holds(claim), true) << claim.text << ", but it is " << reading.text(claim.formula);
+  }
+}
+
+TEST_P(BuiltInLesson, AgreesWithTheFindings) {
+  for (const Step& step : course.lesson.steps) {
+    if (step.finding.empty()) continue;
+    const explain::Comparison comparison =
+        explain::compare(result(), step.group, point_of(step), choices_for(step, result()));
+    std::vector<std::string> ids;
+    for (const explain::Finding& finding : explain::findings_of(result(), comparison)) {
+      if (ids.emplace_back(name_of(finding.id)) == step.finding && std::ranges::count(ids, step.finding) == 1) {
+        EXPECT_EQ(page(step).finding, finding.text);
+      }
+    }
+    EXPECT_NE(std::ranges::find(ids, step.finding), ids.end())
+        << step.title << " expects " << step.finding << ", and gets " << joined(ids, ", ");
   }
 }
 

@@ -85,6 +85,7 @@ TEST(LessonFile, NamesTheCauseAndTheRemedyOfOtherMistakes) {
   EXPECT_TRUE(says(fault("listings = 'sass[1 chain]'"), {":5:", "Add code and mark"}));
   EXPECT_TRUE(says(fault("listings = 'cubin'"), {":5:", "sass[VARIANT]"}));
   EXPECT_TRUE(says(fault("choices = ['a', 'b']\nanswer = 'c'"), {":6:", "one of the choices"}));
+  EXPECT_TRUE(says(fault("finding = 'spill'"), {":5:", "Did you mean “spills”"}));
   EXPECT_TRUE(says(fault("chart = 'swep'"), {":5:", "Did you mean “sweep”"}));
   EXPECT_TRUE(says(fault("claims = 'time[1 chain] > 2'"), {":5:", ">= or <="}));
   EXPECT_TRUE(says(error_of([] { step_with("why = 'W'\nchart = 'sweep'", "three-loops"); }), {"sweeps nothing"}));
