@@ -15,10 +15,10 @@ constexpr std::size_t evident_faults = 7;
 constexpr std::array<Rule, 4> symptoms{pipe_rate, memory_traffic, more_instructions, dependency_chain};
 
 /// A later rule's finding goes first only if it accounts for clearly more.
-void add_ranked(std::span<const Rule> rules, const Pair& pair, std::vector<Finding>& ranked) {
+void add_ranked(std::span<const Rule> rules, const Pair& pair, std::vector<Finding>& ranked, double least_share = 0) {
   for (const Rule rule : rules) {
     Found found = rule(pair);
-    if (!found) continue;
+    if (!found || *found->share_of_gap < least_share) continue;
     const auto weaker = std::ranges::find_if(
         ranked, [&](const Finding& other) { return *found->share_of_gap > *other.share_of_gap + 0.25; });
     ranked.insert(weaker, std::move(*found));
@@ -30,7 +30,8 @@ void add_ranked(std::span<const Rule> rules, const Pair& pair, std::vector<Findi
 std::vector<Finding> causes_of(const Pair& pair) {
   std::vector<Finding> ranked;
   add_ranked(faults, pair, ranked);
-  if (ranked.empty() || *ranked.front().share_of_gap < 0.6) add_ranked(symptoms, pair, ranked);
+  const double named = ranked.empty() ? 0 : *ranked.front().share_of_gap;
+  if (named < 0.6) add_ranked(symptoms, pair, ranked, named + 0.1);
   // A second cause is named only where the first leaves room for it.
   if (!ranked.empty()) ranked.resize(*ranked.front().share_of_gap < 0.85 ? std::min<std::size_t>(ranked.size(), 2) : 1);
   return ranked;

@@ -30,7 +30,7 @@ Panel instruction_panel(const Result& result, const Comparison& comparison) {
   Panel panel{"Instructions executed", "by warps"};
   auto* mix_of = executed_mix;
   if (counts_ptx(result)) {
-    panel = {"PTX executed", "by warps", "Not the SASS that the GPU ran"};
+    panel = {"PTX executed", "by warps; not SASS"};
     mix_of = ptx_mix;
   } else if (only_static(result)) {
     panel = {"Instructions, static", "in the listing"};

@@ -29,7 +29,7 @@ RunActions::RunActions(Session& session, QWidget& window)
       run_(make_action("&Run", Qt::Key_F5, this)),
       cancel_(make_action("Ca&ncel", Qt::SHIFT | Qt::Key_F5, this)),
       sweep_(make_action("&Sweep…", Qt::Key_F6, this)),
-      capture_(make_action("Capture the &program's launches…", Qt::SHIFT | Qt::Key_F6, this)),
+      capture_(make_action("Capture the &program's launches…", QKeySequence("Ctrl+Shift+F5"), this)),
       warm_(make_action("&Warm cache", Qt::Key_F8, this, true)),
       counters_(make_action("C&ounters", Qt::Key_F9, this, true)) {
   connect(run_, &QAction::triggered, &live_, &LiveRunner::cancel);
