@@ -36,6 +36,11 @@ void CUPTIAPI read_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
   const std::scoped_lock lock(inbox().mutex);
   CUpti_Activity* record = nullptr;
   while (inbox().cupti->cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
+    if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+      const auto* copy = reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
+      if (copy->start != 0 && copy->end > copy->start)
+        inbox().records.push_back({copy->correlationId, static_cast<double>(copy->end - copy->start)});
+    }
     if (record->kind != CUPTI_ACTIVITY_KIND_KERNEL) continue;
     // Later versions of this record only add fields at its end.
     const auto* kernel = reinterpret_cast<const CUpti_ActivityKernel9*>(record);
@@ -59,6 +64,7 @@ class ActivityStopwatch final : public Stopwatch {
 
   ~ActivityStopwatch() override {
     cupti_->cuptiActivityDisable(CUPTI_ACTIVITY_KIND_KERNEL);
+    cupti_->cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MEMCPY);
     take_records();
   }
 
@@ -81,6 +87,15 @@ class ActivityStopwatch final : public Stopwatch {
     times.reserve(own.size());
     for (std::size_t i = 0; i < own.size(); ++i) times.push_back(jobs[i]->note_times(std::span(each).subspan(own[i])));
     return times;
+  }
+
+  double time_copy(const std::function<void()>& start) override {
+    if (cupti_->cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY) != CUPTI_SUCCESS) return 0;
+    start();
+    check(cu().cuCtxSynchronize());
+    cupti_->cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MEMCPY);
+    const std::vector<Record> records = take_records();
+    return records.size() == 1 ? records.front().nanoseconds : 0;
   }
 
  private:

@@ -65,6 +65,14 @@ class EventStopwatch final : public Stopwatch {
     return times;
   }
 
+  double time_copy(const std::function<void()>& start) override {
+    between_events(start, gate_.has_value());
+    check(cu().cuCtxSynchronize());
+    float milliseconds = 0;
+    check(cu().cuEventElapsedTime(&milliseconds, before_.get(), after_.get()));
+    return std::round(1e6 * milliseconds);
+  }
+
  private:
   void between_events(const std::function<void()>& start, bool gated) {
     const std::unique_ptr<Gate, void (*)(Gate*)> opener(gated ? &*gate_ : nullptr, [](Gate* gate) { gate->open(); });

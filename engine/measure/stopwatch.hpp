@@ -25,6 +25,9 @@ class Stopwatch {
 
   /// Prepares and launches each job in turn, and returns their nanoseconds; fewer, if a record was lost.
   virtual std::vector<double> time(std::span<Job* const> jobs) = 0;
+
+  /// The nanoseconds of the memory copy that `start` queues; 0 if its record was lost.
+  virtual double time_copy(const std::function<void()>& start) = 0;
 };
 
 /// Reads the GPU's own timestamps around each kernel. Throws TimerUnusable.

@@ -27,11 +27,12 @@ void check_code(const Code& code, const Bundle& bundle) {
   }
 }
 
+void check_timing(const Timing& timing) {
+  require(!timing.samples_ns.empty() && std::ranges::min(timing.samples_ns) > 0, "a time has no positive samples");
+}
+
 void check_point(const Point& point, const Variant& variant) {
-  if (point.timing) {
-    const auto& samples = point.timing->samples_ns;
-    require(!samples.empty() && std::ranges::min(samples) > 0, "a time has no positive samples");
-  }
+  if (point.timing) check_timing(*point.timing);
   for (const StallSamples& stall : point.stalls.value_or(std::vector<StallSamples>{})) {
     require(variant.code && stall.instruction < variant.code->instructions.size(), "a stall lies outside its listing");
   }
@@ -52,6 +53,7 @@ void check(const Result& result) {
     require(points >= 1 && points <= most_points, "a sweep is empty or too large");
   }
   require(!result.variants.empty(), "it has no variants");
+  if (result.device_copy) check_timing(result.device_copy->timing);
   require(result.method.timer_step_ns >= 0, "the timer's step is negative");
   for (const Variant& variant : result.variants) {
     require(variant.points.empty() || variant.points.size() == points, "a variant's points do not match the sweep");

@@ -3,6 +3,7 @@
 #include "measure/sampling.hpp"
 #include "os/errors.hpp"
 #include "worker/phases.hpp"
+#include "worker/yardstick.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -12,6 +13,7 @@ class TimingPhase final : public Phase {
   explicit TimingPhase(const Workbench& bench) : bench_(bench), method_(&bench.result->method) {
     method_->timer_step_ns = measure::wake_up(bench.gpu->helpers()).timer_step_ns;
     bench.link->send(protocol::MethodKnown{*method_});
+    time_yardstick(bench);
   }
 
   void measure(const Batch& batch) override {
