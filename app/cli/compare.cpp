@@ -10,6 +10,7 @@
 #include "model/units.hpp"
 #include "os/errors.hpp"
 #include "report/changes.hpp"
+#include "report/table_report.hpp"
 
 namespace warpmeter::cli {
 namespace {
@@ -38,6 +39,15 @@ std::string nothing_in_common(const std::string& old_name, const std::string& ne
       old_name, new_name);
 }
 
+std::string differences_text(const Result& old_run, const Result& new_run, const explain::RunChanges& changes) {
+  const auto old_table = explain::instruction_table(old_run);
+  const auto new_table = explain::instruction_table(new_run);
+  if (old_table && new_table) return "\n" + report::side_by_side_text(*old_table, *new_table);
+  std::string text;
+  for (const std::string& note : changes.notes) text += line(note);
+  return text + "\n" + as_text(report::changes_table(changes));
+}
+
 }  // namespace
 
 Status compare(const Settings& settings) {
@@ -54,8 +64,7 @@ Status compare(const Settings& settings) {
     const explain::RunChanges changes = explain::changes_between(old_run, new_run, tolerance);
     if (!changes.have_common_ground()) throw InputError(nothing_in_common(settings.target, name));
     text += "\n" + line(fmt::format("New: {} ({})", name, explain::origin_text(new_run)));
-    for (const std::string& note : changes.notes) text += line(note);
-    text += "\n" + as_text(report::changes_table(changes));
+    text += differences_text(old_run, new_run, changes);
     if (!limit) continue;
     const std::string regressions = regression_lines(changes, *limit);
     if (!regressions.empty()) status = Status::regression;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/result_file.hpp"
+#include "model/table_rows.hpp"
 #include "model/text.hpp"
 
 namespace warpmeter::explain {
@@ -32,6 +33,8 @@ std::string why_not_counted(const Result& result, const Row& row) {
   if (result.method.counters_missing) return *result.method.counters_missing;
   const std::string name = in_quotes(row.variant->name);
   if (row.point->counts_missing) return fmt::format("{} was not counted. {}", name, *row.point->counts_missing);
+  if (row.point->executed && is_table(result.experiment))
+    return "An instruction table skips the hardware counters, to be quick. Add a metric to have them all read.";
   return name + " has not been counted yet. If the run has stopped, run it again.";
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/args_file.hpp"
+#include "model/table_rows.hpp"
 #include "model/text.hpp"
 #include "model/toml_reader.hpp"
 
@@ -110,7 +111,7 @@ std::optional<Trial> read_trial(const toml::table& variant) {
 
 VariantSpec read_variant(const toml::table& table) {
   allow_only(table, {"name", "kernel", "group", "flags", "arch", "reference", "source", "params", "launch", "args",
-                     "work", "ticked", "cache", "tests", "then"});
+                     "work", "ticked", "cache", "tests", "then", "row"});
   VariantSpec variant{.name = text_at(table, "name"),
                       .group = text_at(table, "group"),
                       .kernel = std::string(trimmed(text_at(table, "kernel"))),
@@ -193,6 +194,7 @@ Experiment parse_experiment(std::string_view text, const std::string& file) {
   if (experiment.variants.empty() && experiment.setup.source.empty()) {
     fail(root, "the experiment has no source. Add source = \"FILE.cu\" above the first [table].");
   }
+  parse_table_rows(text, file);
   if (experiment.title.empty()) experiment.title = file;
   return experiment;
 }

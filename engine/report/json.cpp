@@ -3,6 +3,7 @@
 #include "explain/findings.hpp"
 #include "model/result_file.hpp"
 #include "report/findings_json.hpp"
+#include "report/table_report.hpp"
 
 namespace warpmeter::report {
 namespace {
@@ -56,9 +57,11 @@ std::string result_json(const Result& result, const explain::Choices& choices) {
   json["format"] = result_format;
   json["findings"] = Json::array();
   json["headlines"] = Json::array();
+  const auto table = explain::instruction_table(result);
+  if (table) json["table"] = table_json(*table);
   for (const explain::Comparison& comparison :
        explain::compare_all(result, {.baselines = choices.baselines, .tolerance = choices.tolerance})) {
-    const bool detailed = explain::keeps_details(result, comparison.point);
+    const bool detailed = !table && explain::keeps_details(result, comparison.point);
     if (detailed) add_findings(result, comparison, choices.tolerance, json);
     for (const explain::Row& row : comparison.rows) {
       if (row.variant->points.empty()) continue;

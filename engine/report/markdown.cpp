@@ -7,11 +7,13 @@
 #include "explain/wording.hpp"
 #include "report/findings.hpp"
 #include "report/summary.hpp"
+#include "report/table_report.hpp"
 
 namespace warpmeter::report {
 
 std::string result_markdown(const Result& result, std::size_t point, const explain::Choices& choices) {
   std::string text = fmt::format("### {}\n", markdown_text(result.title));
+  if (const auto table = explain::instruction_table(result)) return text + table_markdown(*table);
   for (const std::string& group : groups_of(result)) {
     const explain::Comparison comparison = explain::compare(result, group, point, choices);
     if (comparison.rows.empty()) continue;

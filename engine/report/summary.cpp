@@ -7,6 +7,7 @@
 #include "explain/throughput.hpp"
 #include "explain/wording.hpp"
 #include "model/units.hpp"
+#include "report/table_report.hpp"
 
 namespace warpmeter::report {
 namespace {
@@ -152,6 +153,7 @@ Table code_table(const Result& result) {
 }
 
 Table full_table(const Result& result, const explain::Choices& choices) {
+  if (const auto instructions = explain::instruction_table(result)) return table_records(*instructions);
   Table table{{{"group"},
                {"variant"},
                {"kernel"},

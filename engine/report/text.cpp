@@ -10,8 +10,10 @@
 #include "explain/sweep.hpp"
 #include "explain/wording.hpp"
 #include "model/text.hpp"
+#include "model/units.hpp"
 #include "report/findings.hpp"
 #include "report/summary.hpp"
+#include "report/table_report.hpp"
 
 namespace warpmeter::report {
 namespace {
@@ -74,6 +76,14 @@ std::string printed_text(const Result& result) {
                         replaced(printable(printed.substr(0, printed.size() - 1), true), "\n", "\n  "));
   }
   return text;
+}
+
+std::string yardstick_text(const Result& result) {
+  if (!result.device_copy) return {};
+  const double nanoseconds = stats::median(result.device_copy->timing.samples_ns);
+  return fmt::format("\ncudaMemcpy of {} on the device: {}, {} read and written\n",
+                     size_text(result.device_copy->bytes), duration_text(nanoseconds),
+                     with_prefix(2e9 * static_cast<double>(result.device_copy->bytes) / nanoseconds, "B/s"));
 }
 
 std::string comparison_text(const Result& result, const explain::Comparison& comparison, double tolerance) {
@@ -143,8 +153,9 @@ std::string result_text(const Result& result, const explain::Choices& choices, b
   if (!result.device) return code_text(result, Listing::none);
   std::string text = printable(result.title) + "\n";
   if (recorded) text += printable(explain::recorded_text(result)) + "\n";
+  if (const auto table = explain::instruction_table(result)) return text + table_text(*table);
   for (const std::string& group : groups_of(result)) text += group_text(result, group, choices);
-  return text + printed_text(result) + notes_text(result);
+  return text + yardstick_text(result) + printed_text(result) + notes_text(result);
 }
 
 std::string code_text(const Result& result, Listing listing) {

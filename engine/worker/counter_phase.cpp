@@ -3,6 +3,7 @@
 #include "measure/counter_sum.hpp"
 #include "measure/gpu.hpp"
 #include "model/metrics.hpp"
+#include "model/table_rows.hpp"
 #include "worker/phases.hpp"
 
 namespace warpmeter::worker {
@@ -12,7 +13,7 @@ class CounterPhase final : public Phase {
  public:
   explicit CounterPhase(const Workbench& bench) : bench_(bench) {
     const std::vector<std::string>& extra = bench.result->options.extra_metrics;
-    detailed_ = &bench.gpu->counter_config(true, extra);
+    detailed_ = &bench.gpu->counter_config(!only_probing_, extra);
     brief_ =
         point_count(bench.result->axes) > most_detailed_points ? &bench.gpu->counter_config(false, extra) : detailed_;
     Method& method = bench.result->method;
@@ -24,6 +25,10 @@ class CounterPhase final : public Phase {
   }
 
   void measure(const Batch& batch) override {
+    if (only_probing_) {
+      if (!std::exchange(probed_, true)) profiler_->count(batch.jobs.front(), 0, *brief_);
+      return;
+    }
     for (measure::Job& job : batch.jobs) {
       job.rehearse();
       std::vector<Counters> each;
@@ -39,6 +44,9 @@ class CounterPhase final : public Phase {
   const measure::CounterConfig* detailed_;
   const measure::CounterConfig* brief_;
   std::optional<measure::RangeProfiler> profiler_;
+  /// A table has too many variants for their counters. One launch still shows whether the driver allows counting.
+  bool only_probing_ = is_table(bench_.result->experiment) && bench_.result->options.extra_metrics.empty();
+  bool probed_ = false;
 };
 
 }  // namespace
