@@ -8,6 +8,7 @@
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
 #include "sweep/sweep_chart.hpp"
+#include "table/table_chart.hpp"
 
 namespace warpmeter::desktop {
 namespace {
@@ -55,7 +56,9 @@ gui::Subject subject_for(const Arguments& arguments) {
 
 void export_figure(const Arguments& arguments) {
   const gui::Theme& theme = arguments.theme == "dark" ? gui::dark_theme() : gui::light_theme();
-  gui::Figure(state_for(arguments), subject_for(arguments), *enum_named<gui::FigureSize>(arguments.size), theme)
+  const gui::ViewState state = state_for(arguments);
+  const auto table = arguments.chart == "all" && !arguments.group ? gui::table_subject(*state.result) : std::nullopt;
+  gui::Figure(state, table.value_or(subject_for(arguments)), *enum_named<gui::FigureSize>(arguments.size), theme)
       .save(*arguments.figure);
 }
 

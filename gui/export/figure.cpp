@@ -16,14 +16,24 @@
 namespace warpmeter::gui {
 namespace {
 
-QStringList remarks_on(const Result& result, const explain::Comparison& comparison,
-                       const std::vector<explain::Finding>& findings) {
+Caption caption_of(const ViewState& state, const explain::Comparison& comparison,
+                   const std::vector<explain::Finding>& findings, bool of_sweep) {
+  const Result& result = *state.result;
+  Caption caption{result.title + (state.group.empty() ? "" : " · " + state.group),
+                  of_sweep
+                      ? explain::sweep_headline(result, explain::compare_points(result, state.group, state.choices))
+                      : explain::headline(comparison, state.choices.tolerance, findings),
+                  (of_sweep ? "Chosen point: " : "") + explain::conditions_text(result, comparison),
+                  explain::gaps_in(result, comparison)};
+  if (std::ranges::count(findings, explain::FindingId::outputs_differ, &explain::Finding::id) == 0)
+    std::ranges::copy(explain::output_remarks(comparison), std::back_inserter(caption.remarks));
+  return caption;
+}
+
+QStringList remarks_of(const Caption& caption) {
   constexpr int most = 3;
   QStringList remarks;
-  for (const std::string& gap : explain::gaps_in(result, comparison)) remarks << qs(gap);
-  if (std::ranges::count(findings, explain::FindingId::outputs_differ, &explain::Finding::id) == 0) {
-    for (const std::string& remark : explain::output_remarks(comparison)) remarks << qs(remark);
-  }
+  for (const std::string& remark : caption.remarks) remarks << qs(remark);
   if (remarks.size() <= most) return remarks;
   return remarks.first(most - 1) << QString("… and %1 more such remarks").arg(remarks.size() - most + 1);
 }
@@ -56,9 +66,11 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
       chart_(subject.make()) {
   constexpr double remark_gap = 8;
   const explain::Comparison comparison = state.comparison();
-  const std::vector<explain::Finding> findings = explain::findings_of(*state.result, comparison);
-  add_heading(state, comparison, explain::headline(comparison, state.choices.tolerance, findings),
-              subject.name == "sweep" && !state.result->axes.empty());
+  const auto findings =
+      subject.caption ? std::vector<explain::Finding>{} : explain::findings_of(*state.result, comparison);
+  const Caption caption = subject.caption.value_or(
+      caption_of(state, comparison, findings, subject.name == "sweep" && !state.result->axes.empty()));
+  add_heading(caption, state.result->created.substr(0, 10));
   const std::size_t first_note = blocks_.size();
   const QFont font = ui_font(slide() ? 14 : 12);
   double notes = 0;
@@ -70,28 +82,19 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
         add_block(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), font, theme.muted, 2, notes) +
         6;
   }
-  for (const QString& remark : remarks_on(*state.result, comparison, findings))
-    notes += add_block(remark, font, theme.muted, 1, notes) + 3;
+  for (const QString& remark : remarks_of(caption)) notes += add_block(remark, font, theme.muted, 1, notes) + 3;
   const double below = notes + (0.6 * margin_) + remark_gap;
   place_chart(subject.by_rows ? std::optional(comparison.rows.size()) : std::nullopt, below);
   for (Block& block : std::span(blocks_).subspan(first_note)) block.top += page_.height() - below + remark_gap;
   chart_->present(state, theme);
 }
 
-void Figure::add_heading(const ViewState& state, const explain::Comparison& comparison, const std::string& of_point,
-                         bool of_sweep) {
-  const Result& result = *state.result;
-  const QString headline =
-      qs(of_sweep ? explain::sweep_headline(result, explain::compare_points(result, state.group, state.choices))
-                  : of_point);
-  const std::string conditions = (of_sweep ? "Chosen point: " : "") + explain::conditions_text(result, comparison) +
-                                 " · " + result.created.substr(0, 10);
+void Figure::add_heading(const Caption& caption, const std::string& day) {
+  const QString headline = qs(caption.headline);
   double y = 0.75 * margin_;
-  y += add_block(qs(result.title + (state.group.empty() ? "" : " · " + state.group)), ui_font(slide() ? 17 : 13),
-                 theme_.muted, 1, y) +
-       4;
+  y += add_block(qs(caption.title), ui_font(slide() ? 17 : 13), theme_.muted, 1, y) + 4;
   y += add_block(headline, ui_font(slide() && headline.size() < 70 ? 30 : 23, QFont::Bold), theme_.text, 2, y) + 6;
-  y += add_block(qs(conditions), ui_font(slide() ? 15 : 12), theme_.muted, 2, y);
+  y += add_block(qs(caption.conditions + " · " + day), ui_font(slide() ? 15 : 12), theme_.muted, 2, y);
   chart_top_ = y + (slide() ? 24 : 14);
 }
 

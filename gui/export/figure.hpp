@@ -19,11 +19,20 @@ class Chart;
 enum class FigureSize : std::uint8_t { slide, paper };
 constexpr auto enum_names(FigureSize) { return spelled("slide", "paper"); }
 
+/// The words around a figure's chart.
+struct Caption {
+  std::string title;
+  std::string headline;
+  std::string conditions;
+  std::vector<std::string> remarks;
+};
+
 /// A chart that can be exported.
 struct Subject {
   QString name;
   std::function<std::unique_ptr<Chart>()> make;
-  bool by_rows = false;  ///< Its height follows the number of variants.
+  bool by_rows = false;            ///< Its height follows the number of variants.
+  std::optional<Caption> caption;  ///< In place of the comparison's.
 };
 
 /// The three charts together, then each alone.
@@ -51,8 +60,7 @@ class Figure {
   };
 
   [[nodiscard]] bool slide() const { return size_ == FigureSize::slide; }
-  void add_heading(const ViewState& state, const explain::Comparison& comparison, const std::string& headline,
-                   bool of_sweep);
+  void add_heading(const Caption& caption, const std::string& day);
   /// `rows` is set for a chart whose height follows them; `below` is the height kept free under it.
   void place_chart(std::optional<std::size_t> rows, double below);
   /// Returns the block's height.

@@ -16,11 +16,14 @@
 #include "library/library.hpp"
 #include "presenter/lesson_menu.hpp"
 #include "style/widgets.hpp"
+#include "table/table_chart.hpp"
+#include "table/table_view.hpp"
 #include "window/detail_tabs.hpp"
 #include "window/library_list.hpp"
 #include "window/run_actions.hpp"
 #include "window/run_bar.hpp"
 #include "window/status_display.hpp"
+#include "window/table_switch.hpp"
 #include "window/variant_picker.hpp"
 
 namespace warpmeter::gui {
@@ -67,7 +70,10 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::lay_out() {
-  down_->addWidget(stacked({new Banner(session_), comparison_, make_findings()}, 1));
+  auto* table = new TableView;
+  QWidget* ordinary = stacked({comparison_, make_findings()}, 0);
+  down_->addWidget(stacked({new Banner(session_), ordinary, table}, 1));
+  new TableSwitch(session_, *table, {ordinary, variants_}, *details_);
   down_->addWidget(details_);
   across_->addWidget(stacked({library_, variants_}, 0));
   across_->addWidget(down_);
@@ -181,15 +187,16 @@ void MainWindow::show_status() {
 void MainWindow::open_export() {
   std::vector<Subject> subjects = comparison_subjects(comparison_->options());
   std::ranges::copy(details_->subjects(), std::back_inserter(subjects));
+  if (const auto table = table_subject(*session_.state().result)) subjects = {*table};
   auto* dialog = new ExportDialog(session_.state(), subjects, this);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->open();
 }
 
 void MainWindow::copy_figure() {
-  QApplication::clipboard()->setImage(
-      Figure(session_.state(), comparison_subjects(comparison_->options()).front(), FigureSize::slide, current_theme())
-          .image());
+  const Subject subject =
+      table_subject(*session_.state().result).value_or(comparison_subjects(comparison_->options()).front());
+  QApplication::clipboard()->setImage(Figure(session_.state(), subject, FigureSize::slide, current_theme()).image());
   statusBar()->showMessage("The figure is on the clipboard.", 4000);
 }
 
