@@ -5,6 +5,7 @@
 #include <array>
 
 #include "measure/gpu.hpp"
+#include "model/table_rows.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
 #include "worker/phases.hpp"
@@ -69,7 +70,8 @@ class Measurement final : public measure::Supervisor {
  private:
   [[nodiscard]] std::size_t steps_a_phase() const { return groups_.size() * points_; }
   [[nodiscard]] std::size_t steps() const {
-    if (bench_.result->method.counters_missing) return steps_a_phase() * phases_without_counters.size();
+    // A table's rows name SASS, so counts of PTX would check nothing.
+    if (bench_.result->method.counters_missing) return steps_a_phase() * (table_ ? 1 : phases_without_counters.size());
     return steps_a_phase() * (bench_.result->options.stalls ? phases.size() : phases.size() - 1);
   }
   [[nodiscard]] std::size_t phase_index() const { return step_ / steps_a_phase(); }
@@ -168,6 +170,7 @@ class Measurement final : public measure::Supervisor {
   std::set<protocol::Cell> too_long_;
   std::vector<std::string> groups_;
   std::size_t points_;
+  bool table_ = is_table(preparation_->result.experiment);
   std::map<std::size_t, measure::Kernel> kernels_;
   Watchdog watchdog_;
 };

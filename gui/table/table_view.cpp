@@ -81,6 +81,7 @@ void TableView::refresh() {
   sheet_->setSelectionBehavior(by_cells ? SheetView::SelectItems : SheetView::SelectRows);
   sheet_->set_sheet(std::move(cells.sheet), "This table has no such rows.");
   if (!sheet_->currentIndex().isValid()) sheet_->setCurrentIndex(sheet_->model()->index(0, by_cells ? 2 : 0));
+  if (!by_cells) sheet_->select_quietly(sheet_->currentIndex().row());
   row_->setHidden(other_.table.has_value());
   show_heading();
   show_notes();
