@@ -78,8 +78,7 @@ std::vector<RowSpec> parse_table_rows(std::string_view toml, const std::string& 
   const toml::table root = parse(toml, file);
   const toml::array* variants = root["variant"].as_array();
   if (variants == nullptr || !variants->is_array_of_tables() ||
-      std::none_of(variants->begin(), variants->end(),
-                   [](const auto& each) { return each.as_table()->contains("row"); }))
+      std::ranges::none_of(*variants, [](const auto& each) { return each.as_table()->contains("row"); }))
     return {};
   std::vector<RowSpec> rows;
   for (const toml::node& variant : *variants) {
