@@ -42,6 +42,7 @@ std::string counts_caveat(const Result& result) {
 
 std::vector<std::string> gaps_in(const Result& result, const Comparison& comparison) {
   std::vector<std::string> sentences;
+  if (result.method.other_load) sentences.push_back(*result.method.other_load);
   add_by_remark(
       comparison,
       [](const Row& row) {

@@ -109,6 +109,16 @@ Device describe_device(int ordinal) {
   };
 }
 
+std::string device_uuid(int ordinal) {
+  CUdevice handle = 0;
+  CUuuid uuid{};
+  cu().cuDeviceGet(&handle, ordinal);
+  cu().cuDeviceGetUuid_v2(&uuid, handle);
+  std::string digits;
+  for (const char byte : uuid.bytes) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return digits;
+}
+
 std::string driver_version() {
   int version = 0;
   cu().cuDriverGetVersion(&version);

@@ -21,6 +21,7 @@ struct Driver {
   WARPMETER_IMPORT(cuDeviceGetCount);
   WARPMETER_IMPORT(cuDeviceGet);
   WARPMETER_IMPORT(cuDeviceGetName);
+  WARPMETER_IMPORT(cuDeviceGetUuid_v2);
   WARPMETER_IMPORT(cuDeviceGetAttribute);
   WARPMETER_IMPORT(cuDeviceTotalMem);
   WARPMETER_IMPORT(cuDevicePrimaryCtxRetain);
@@ -71,6 +72,9 @@ inline void check(CUresult code) {
 /// Both throw SetupError.
 std::vector<Device> list_devices();
 Device describe_device(int ordinal);
+
+/// In hexadecimal. It is the same in every process and container, and differs between MIG instances.
+std::string device_uuid(int ordinal);
 
 /// The newest CUDA that the driver supports, such as "13.0".
 std::string driver_version();

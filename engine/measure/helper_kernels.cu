@@ -85,3 +85,17 @@ extern "C" __global__ void warpmeter_helper_clock(u64 least_ns, u64* out) {
   out[1] = last - start;
   out[2] = step;
 }
+
+// Writes the nanoseconds for which it was switched out, and those that passed in all.
+extern "C" __global__ void warpmeter_helper_watch(u64 least_ns, u64 shortest_gap_ns, u64* out) {
+  const u64 start = now_ns();
+  u64 last = start;
+  u64 lost = 0;
+  while (last - start < least_ns) {
+    const u64 tick = next_tick();
+    if (tick - last >= shortest_gap_ns) lost += tick - last;
+    last = tick;
+  }
+  out[0] = lost;
+  out[1] = last - start;
+}

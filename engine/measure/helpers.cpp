@@ -62,6 +62,13 @@ ClockReading Helpers::read_clock() const {
   return {1e9 * static_cast<double>(cycles) / static_cast<double>(nanoseconds), static_cast<double>(step)};
 }
 
+double Helpers::share_lost(std::uint64_t span_ns) const {
+  constexpr std::uint64_t shortest_gap_ns = 20'000;
+  launch(watch_, 1, 1, span_ns, shortest_gap_ns);
+  const auto words = answer();
+  return static_cast<double>(words[0]) / static_cast<double>(words[1]);
+}
+
 // One block an SM: reading at the memory's full speed lowers the SM clock by 0.3% for the launches that follow.
 void Helpers::flush_l2() const { launch(flush_, sm_count_, block_threads, zeros_.get(), flush_bytes_ / 16); }
 

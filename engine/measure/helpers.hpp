@@ -26,6 +26,8 @@ class Helpers {
   /// One past the last byte that differs from `pattern`; 0 where none does.
   [[nodiscard]] std::uint64_t damage(CUdeviceptr address, std::uint64_t bytes, std::uint8_t pattern) const;
   [[nodiscard]] ClockReading read_clock() const;
+  /// The share of that time which the GPU gave to other processes.
+  [[nodiscard]] double share_lost(std::uint64_t span_ns) const;
   /// Does not wait for the GPU.
   void flush_l2() const;
 
@@ -43,6 +45,7 @@ class Helpers {
   CUfunction damage_ = module_.function("warpmeter_helper_damage");
   CUfunction flush_ = module_.function("warpmeter_helper_flush");
   CUfunction clock_ = module_.function("warpmeter_helper_clock");
+  CUfunction watch_ = module_.function("warpmeter_helper_watch");
   DeviceMemory answer_{3 * sizeof(std::uint64_t)};
   DeviceMemory zeros_{flush_bytes_};
 };

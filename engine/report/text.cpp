@@ -51,6 +51,7 @@ void note_points(const Result& result, const Variant& variant, Notes& notes) {
 
 std::string notes_text(const Result& result) {
   Notes notes;
+  if (result.method.other_load) notes.add(*result.method.other_load);
   for (const Variant& variant : result.variants) {
     if (variant.error) {
       notes.add(fmt::format("{} failed. {}", label_of(variant), *variant.error));

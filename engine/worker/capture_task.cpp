@@ -16,6 +16,7 @@
 #include "plan/captured_proposal.hpp"
 #include "worker/preparation.hpp"
 #include "worker/tasks.hpp"
+#include "worker/turn.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -127,6 +128,7 @@ void capture_program(Lab& lab, const protocol::Request& request, const Link& lin
     orders.kernels[compile::demangled(variant.code->symbol)] =
         capture::order_for(*variant.code, [&](const std::string& symbol) { return program.symbol_like(symbol); });
   }
+  const Turn turn(device, link);
   link.send(protocol::Progress{"Running the program", 0.5});
   link.send(propose(compiled, run_program(program, orders, request)));
 }

@@ -6,6 +6,7 @@
 #include "os/errors.hpp"
 #include "protocol/apply.hpp"
 #include "worker/tasks.hpp"
+#include "worker/turn.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -61,6 +62,7 @@ void check_measuring(const Result& trial, Diagnosis& diagnosis) {
   const auto& missing = method.counters_missing ? method.counters_missing : point.counts_missing;
   diagnosis.checks.push_back({"Counters", missing ? Health::limited : Health::ok,
                               missing.value_or("hardware counters, and counts for each instruction")});
+  if (method.other_load) diagnosis.checks.push_back({"Load", Health::limited, *method.other_load});
 }
 
 }  // namespace
@@ -76,7 +78,9 @@ void doctor(Lab& lab, const protocol::Request& request, const Link& link) {
                                   fmt::format("{}, {}, {} SMs, {}", device.name, device.arch(), device.sm_count,
                                               size_text(device.memory_bytes))});
     }
-    check_measuring(trial_run(lab, request.options, link), diagnosis);
+    const Sharing sharing = look_at_sharing(measure::describe_device(request.options.device));
+    if (!sharing.taken) check_measuring(trial_run(lab, request.options, link), diagnosis);
+    diagnosis.checks.push_back(sharing.check);
   } catch (const SetupError& error) {
     diagnosis.checks.push_back({diagnosis.devices.empty() ? "GPU" : "Running", Health::missing, error.what()});
     diagnosis.cannot_run = error.what();

@@ -26,8 +26,10 @@ void Lab::check_supported(const Device& device) const {
                   compile::nvrtc_version(toolkit()), device.name, device.arch(), joined(archs, ", ")));
 }
 
+bool Lab::has_open(const Device& device) const { return gpu_ && gpu_->device().ordinal == device.ordinal; }
+
 measure::Gpu& Lab::gpu(const Device& device) {
-  if (gpu_ && gpu_->device().ordinal == device.ordinal) return *gpu_;
+  if (has_open(device)) return *gpu_;
   gpu_.reset();
   const auto helpers = modules_.get({.files = {{"helpers.cu", std::string(measure::helper_source())}},
                                      .source = "helpers.cu",

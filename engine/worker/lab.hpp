@@ -39,6 +39,7 @@ class Lab {
   compile::ModuleCache& modules() { return modules_; }
   [[nodiscard]] const compile::Toolkit& toolkit() const { return modules_.toolkit(); }
 
+  [[nodiscard]] bool has_open(const Device& device) const;
   /// Throws SetupError.
   measure::Gpu& gpu(const Device& device);
 

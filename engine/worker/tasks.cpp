@@ -10,6 +10,7 @@
 #include "os/files.hpp"
 #include "plan/shape.hpp"
 #include "worker/measurement.hpp"
+#include "worker/turn.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -38,16 +39,31 @@ void check_arch(const Lab& lab, const std::string& arch) {
                                compile::nvrtc_version(lab.toolkit()), in_quotes(arch), joined(known, ", ")));
 }
 
+/// Making a context is work for the GPU too.
+measure::Gpu& open_gpu(Lab& lab, const Device& device, const Link& link) {
+  std::optional<Turn> turn;
+  if (!lab.has_open(device)) turn.emplace(device, link);
+  return lab.gpu(device);
+}
+
+void measure_in_turn(measure::Gpu& gpu, Preparation& preparation, Listings& listings, const Link& link,
+                     const protocol::Resume& resume) {
+  constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
+  const Turn turn(gpu.device(), link);
+  const std::unique_ptr<measure::BufferPool, void (*)(measure::BufferPool*)> tidy(
+      &gpu.pool(), [](measure::BufferPool* pool) { pool->limit_to(kept_while_idle); });
+  measure_all(gpu, preparation, listings, link, resume);
+}
+
 }  // namespace
 
 void run(Lab& lab, const protocol::Request& request, const Link& link) {
-  constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
   plan::check_shapes(experiment_of(request.experiment), request.options);
   const Device device = measure::describe_device(request.options.device);
   lab.check_supported(device);
   if (!request.resume) link.send(protocol::Progress{"Compiling", 0});
   auto compiling = std::async(std::launch::async, [&] { return prepare(lab, request, device, device.arch()); });
-  measure::Gpu& gpu = lab.gpu(device);
+  measure::Gpu& gpu = open_gpu(lab, device, link);
   Preparation preparation = compiling.get();
   link.check_cancelled();
 
@@ -56,9 +72,7 @@ void run(Lab& lab, const protocol::Request& request, const Link& link) {
   preparation.result.versions.driver = measure::driver_version();
   Listings listings(preparation, link);
   if (!request.resume) link.send(protocol::Started{preparation.result});
-  const std::unique_ptr<measure::BufferPool, void (*)(measure::BufferPool*)> tidy(
-      &gpu.pool(), [](measure::BufferPool* pool) { pool->limit_to(kept_while_idle); });
-  measure_all(gpu, preparation, listings, link, resume);
+  measure_in_turn(gpu, preparation, listings, link, resume);
   listings.send_all();
 }
 

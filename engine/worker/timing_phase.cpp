@@ -1,4 +1,5 @@
 #include "measure/gpu.hpp"
+#include "measure/other_load.hpp"
 #include "measure/outputs.hpp"
 #include "measure/sampling.hpp"
 #include "os/errors.hpp"
@@ -13,6 +14,7 @@ class TimingPhase final : public Phase {
   explicit TimingPhase(const Workbench& bench) : bench_(bench), method_(&bench.result->method) {
     method_->timer_step_ns = measure::wake_up(bench.gpu->helpers()).timer_step_ns;
     bench.link->send(protocol::MethodKnown{*method_});
+    look_for_other_load();
     time_yardstick(bench);
   }
 
@@ -20,6 +22,10 @@ class TimingPhase final : public Phase {
     measure::Examination examination = examiner_.examine(batch.jobs, batch.detailed);
     if (!examination.differences.empty()) bench_.link->send(protocol::Compared{std::move(examination.differences)});
     std::vector<Timing> timings = time(batch);
+    if (std::chrono::steady_clock::now() >= next_look_) {
+      look_for_other_load();
+      next_look_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+    }
     const double longest_patched_seconds = bench_.gpu->device().display_watchdog ? 1 : 60;
     for (std::size_t i = 0; i < timings.size(); ++i) {
       if (batch.jobs[i].rough_seconds() * measure::SassCounter::slowdown > longest_patched_seconds)
@@ -62,6 +68,14 @@ class TimingPhase final : public Phase {
     }
   }
 
+  void look_for_other_load() {
+    if (method_->other_load) return;
+    method_->other_load = measure::find_other_load(
+        [this](std::chrono::nanoseconds span) { return bench_.gpu->helpers().share_lost(span.count()); });
+    if (method_->other_load) bench_.link->send(protocol::MethodKnown{*method_});
+  }
+
+  std::chrono::steady_clock::time_point next_look_;
   Workbench bench_;
   Method* method_;
   measure::OutputExaminer examiner_;
