@@ -43,6 +43,14 @@ void add_device(CLI::App& command, Settings& settings) {
       ->check(CLI::Range(0, 1023));
 }
 
+void add_via(CLI::App& command, Settings& settings) {
+  CLI::Option* via = command.add_option("--via", settings.via, "Start the worker through this command: 'ssh gpu1'")
+                         ->type_name("PREFIX");
+  command.add_option("--worker", settings.worker, "The worker's path there; by default it is looked for on PATH")
+      ->type_name("PATH")
+      ->needs(via);
+}
+
 void add_measuring(CLI::App& command, Settings& settings) {
   RunOptions& options = settings.options;
   command.add_option("--grid", options.grid, "Blocks for every variant: 8, 32,8 or 8x8x4")->type_name("SIZE");
@@ -129,6 +137,7 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   showing.add_option("RESULT", settings.target, "A result file, or a built-in experiment's name")->required();
   add_reading(showing, settings);
 
+  for (const char* name : {"doctor", "inspect", "run", "init"}) add_via(*app.get_subcommand(name), settings);
   add_comparing(add("compare", "Compare later results with an earlier one", compare), settings);
 }
 

@@ -66,23 +66,22 @@ Status list(const Settings& /*settings*/) {
 }
 
 Status doctor(const Settings& settings) {
-  const client::Answer answer = ask({.task = protocol::Task::doctor, .options = settings.options});
+  const client::Answer answer = ask(settings, {.task = protocol::Task::doctor, .options = settings.options});
   if (answer.outcome != Outcome::done) return status_of(answer);
   report::Table table{{{"Part"}, {"State"}, {"Detail"}}};
   for (const protocol::Check& check : answer.diagnosis.checks)
     table.rows.push_back({check.name, std::string(name_of(check.health)), check.detail});
   fmt::print("{}\n", as_text(table));
   const bool ready = !answer.diagnosis.cannot_run;
-  fmt::print("{}\n",
-             ready ? "Warpmeter can measure here."
-                   : "Warpmeter cannot measure here. It can still show recordings, and with a compiler inspect code.");
+  fmt::print("Warpmeter {} measure {}.{}\n", ready ? "can" : "cannot", settings.via ? "there" : "here",
+             ready ? "" : " It can still show recordings, and with a compiler inspect code.");
   return ready ? Status::ok : Status::no_setup;
 }
 
 Status inspect(const Settings& settings) {
   check_outputs(settings.outputs);
   const client::Answer answer =
-      ask({.task = protocol::Task::inspect, .experiment = open_with_flags(settings), .arch = settings.arch});
+      ask(settings, {.task = protocol::Task::inspect, .experiment = open_with_flags(settings), .arch = settings.arch});
   if (!answer.result.variants.empty())
     deliver(answer.result, {}, settings.outputs, report::code_text(answer.result, settings.listing));
   return status_of(answer);
@@ -94,7 +93,7 @@ Status run(const Settings& settings) {
                             .experiment = open_with_flags(settings),
                             .options = run_options(settings),
                             .folder = folder_of(settings.target)};
-  client::Client client;
+  client::Client client(route_of(settings));
   if (is_lone_source(settings.target)) {
     const Proposed proposed = propose_for(client, request, settings, settings.capture.value_or(true));
     if (proposed.failure) return *proposed.failure;

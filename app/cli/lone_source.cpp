@@ -106,7 +106,7 @@ Status init(const Settings& settings) {
   const fs::path toml = toml_beside(settings.target);
   refuse_to_replace(toml);
   os::check_writable(toml);
-  client::Client client;
+  client::Client client(route_of(settings));
   const Proposed proposed =
       propose_for(client, {.experiment = bundle, .options = settings.options, .folder = folder_of(settings.target)},
                   settings, settings.capture.value_or(false));

@@ -21,7 +21,19 @@ void show_progress(const protocol::Progress& progress) {
   fmt::print(stderr, "\r\033[K[{:3.0f}%] {:.70}", 100 * progress.fraction, report::printable(progress.text));
 }
 
+/// A log gets no progress, except the reason for a pause that may be long.
+void show_wait(const protocol::Progress& progress) {
+  if (progress.text.starts_with("Waiting")) fmt::print(stderr, "{}\n", report::printable(progress.text));
+}
+
 }  // namespace
+
+client::Route route_of(const Settings& settings) {
+  if (!settings.via) return {.command = client::local_worker()};
+  const bool attended = ::tcgetpgrp(STDERR_FILENO) == ::getpgrp();
+  return client::route_via(client::split_words(*settings.via), settings.worker,
+                           attended ? client::Prompts::terminal : client::Prompts::none);
+}
 
 client::Answer ask(client::Client& client, const protocol::Request& request) {
   using namespace std::chrono_literals;
@@ -29,18 +41,22 @@ client::Answer ask(client::Client& client, const protocol::Request& request) {
   const auto usual = std::signal(SIGINT, note_interruption);
   const std::stop_source stop;
   auto pending = std::async(std::launch::async, [&] {
-    return client.ask(request, {.progress = terminal ? show_progress : nullptr}, stop.get_token());
+    return client.ask(request, {.progress = terminal ? show_progress : show_wait}, stop.get_token());
   });
   while (pending.wait_for(20ms) != std::future_status::ready) {
     if (interrupted) stop.request_stop();
   }
   static_cast<void>(std::signal(SIGINT, usual));
   if (terminal) fmt::print(stderr, "\r\033[K");
-  return pending.get();
+  client::Answer answer = pending.get();
+  if (!answer.remark.empty()) fmt::print(stderr, "{}\n", report::printable(answer.remark));
+  // Ctrl+C also reaches an ssh that shares the terminal, and its end is then no failure.
+  if (interrupted && answer.outcome == protocol::Outcome::no_setup) answer.outcome = protocol::Outcome::cancelled;
+  return answer;
 }
 
-client::Answer ask(const protocol::Request& request) {
-  client::Client client;
+client::Answer ask(const Settings& settings, const protocol::Request& request) {
+  client::Client client(route_of(settings));
   return ask(client, request);
 }
 

@@ -27,6 +27,8 @@ struct Outputs {
 /// What the command line said.
 struct Settings {
   std::string target;
+  std::optional<std::string> via;  ///< The command that starts the worker elsewhere.
+  std::string worker;              ///< Its path there.
   RunOptions options;
   std::vector<std::string> assignments;  ///< NAME=VALUE
   std::vector<std::string> sweeps;       ///< NAME=VALUE,VALUE

@@ -13,9 +13,6 @@ using namespace protocol;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-/// A worker that hears a cancel in this time stays warm. One that is stuck in a kernel or a compiler is replaced.
-constexpr auto cancel_patience = 300ms;
-
 void take(Event event, const Observer& observer, Answer& answer) {
   if (const auto* progress = std::get_if<Progress>(&event)) {
     if (observer.progress) observer.progress(*progress);
@@ -30,6 +27,12 @@ void take(Event event, const Observer& observer, Answer& answer) {
   }
 }
 
+std::nullopt_t cancelled(Answer& answer) {
+  answer.outcome = Outcome::cancelled;
+  answer.message = "Cancelled.";
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<std::string> local_worker() {
@@ -38,19 +41,23 @@ std::vector<std::string> local_worker() {
   return {std::filesystem::exists(beside) ? beside.string() : name};
 }
 
-Client::Client(std::vector<std::string> worker) : worker_(std::move(worker)) {}
+Client::Client(std::vector<std::string> worker) : route_{.command = std::move(worker)} {}
+
+Client::Client(Route route) : route_(std::move(route)) {}
 
 Client::~Client() = default;
 
 Answer Client::ask(Request request, const Observer& observer, const std::stop_token& stop) {
   Answer answer;
   try {
-    do {
-      if (connection_ && !connection_->alive()) connection_.reset();
-      if (!connection_) connection_ = std::make_unique<Connection>(worker_);
-      if (request.task == Task::run && !deliver_inputs(request, observer, stop, answer)) break;
-      request.resume = converse(request, observer, stop, answer);
-    } while (request.resume);
+    try {
+      pursue(request, observer, stop, answer);
+    } catch (const Lapsed&) {
+      // The rest of a run must not go to another GPU.
+      if (request.resume) throw;
+      connection_.reset();
+      pursue(request, observer, stop, answer);
+    }
   } catch (const InputError& error) {
     answer.outcome = Outcome::bad_input;
     answer.message = error.what();
@@ -59,7 +66,17 @@ Answer Client::ask(Request request, const Observer& observer, const std::stop_to
     answer.outcome = Outcome::no_setup;
     answer.message = error.what();
   }
+  if (connection_) answer.remark = connection_->take_remark();
   return answer;
+}
+
+void Client::pursue(Request& request, const Observer& observer, const std::stop_token& stop, Answer& answer) {
+  if (connection_ && !connection_->alive()) connection_.reset();
+  if (!connection_) connection_ = std::make_unique<Connection>(route_);
+  do {
+    if (request.task == Task::run && !deliver_inputs(request, observer, stop, answer)) return;
+    request.resume = converse(request, observer, stop, answer);
+  } while (request.resume);
 }
 
 bool Client::deliver_inputs(Request& request, const Observer& observer, const std::stop_token& stop, Answer& answer) {
@@ -86,7 +103,7 @@ std::optional<Resume> Client::converse(const Request& request, const Observer& o
   for (auto give_up = Clock::time_point::max(); Clock::now() < give_up;) {
     if (stop.stop_requested() && give_up == Clock::time_point::max()) {
       connection_->send({.task = Task::cancel});
-      give_up = Clock::now() + cancel_patience;
+      give_up = Clock::now() + connection_->cancel_patience();
     }
     std::optional<Event> event = connection_->receive(10ms);
     if (!event && observer.tick) observer.tick();
@@ -97,15 +114,13 @@ std::optional<Resume> Client::converse(const Request& request, const Observer& o
       return std::nullopt;
     }
     if (auto* restart = std::get_if<Restart>(&*event)) {
-      connection_.reset();
-      return std::move(restart->resume);
+      if (!stop.stop_requested()) return std::move(restart->resume);
+      return cancelled(answer);
     }
     take(std::move(*event), observer, answer);
   }
   connection_.reset();
-  answer.outcome = Outcome::cancelled;
-  answer.message = "Cancelled.";
-  return std::nullopt;
+  return cancelled(answer);
 }
 
 }  // namespace warpmeter::client

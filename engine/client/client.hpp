@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/route.hpp"
 #include "protocol/messages.hpp"
 
 namespace warpmeter::client {
@@ -16,7 +17,8 @@ class Connection;
 struct Answer {
   protocol::Outcome outcome = protocol::Outcome::done;
   std::string message;
-  Result result;  ///< Without variants, if nothing was compiled.
+  std::string remark;  ///< About the connection: something that did no harm, and can be mended.
+  Result result;       ///< Without variants, if nothing was compiled.
   protocol::Diagnosis diagnosis;
   std::optional<protocol::Captured> captured;
   std::vector<std::string> wanted;  ///< In answer to an offer.
@@ -36,6 +38,7 @@ std::vector<std::string> local_worker();
 class Client {
  public:
   explicit Client(std::vector<std::string> worker = local_worker());
+  explicit Client(Route route);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client();
@@ -44,6 +47,8 @@ class Client {
   Answer ask(protocol::Request request, const Observer& observer = {}, const std::stop_token& stop = {});
 
  private:
+  /// Puts the request to a worker, and then to its successors.
+  void pursue(protocol::Request& request, const Observer& observer, const std::stop_token& stop, Answer& answer);
   /// Returns where to go on from, if the worker asks for a successor.
   std::optional<protocol::Resume> converse(const protocol::Request& request, const Observer& observer,
                                            const std::stop_token& stop, Answer& answer);
@@ -52,7 +57,7 @@ class Client {
   bool deliver_inputs(protocol::Request& request, const Observer& observer, const std::stop_token& stop,
                       Answer& answer);
 
-  std::vector<std::string> worker_;
+  Route route_;
   std::unique_ptr<Connection> connection_;
 };
 

@@ -53,16 +53,18 @@ std::vector<std::string> environment_with(const std::vector<std::string>& added)
 }
 
 /// Returns 0 or an error number.
-int spawn(const Command& command, int input, int output, pid_t& pid) {
+int spawn(const Command& command, int input, int output, int errors, pid_t& pid) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-  if (command.merge_errors) posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  if (command.read_errors || command.merge_errors)
+    posix_spawn_file_actions_adddup2(&actions, command.read_errors ? errors : output, STDERR_FILENO);
   if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  if (command.terminal == Terminal::background) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  if (command.terminal == Terminal::none) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> variables = environment_with(command.environment);
   const int status = posix_spawnp(&pid, arguments.front().c_str(), &actions, &attributes, pointers_to(arguments).data(),
@@ -84,18 +86,27 @@ Child::Child(const Command& command) {
   // A socket for the input, because a write to a dead child's socket can be kept from raising SIGPIPE.
   std::array<int, 2> in{-1, -1};
   std::array<int, 2> out{-1, -1};
-  const bool made =
-      ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, in.data()) == 0 && ::pipe2(out.data(), O_CLOEXEC) == 0;
+  std::array<int, 2> err{-1, -1};
+  const bool made = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, in.data()) == 0 &&
+                    ::pipe2(out.data(), O_CLOEXEC) == 0 &&
+                    (!command.read_errors || ::pipe2(err.data(), O_CLOEXEC) == 0);
+  errors_ = Descriptor(err[0]);
+  const Descriptor child_errors(err[1]);
   input_ = Descriptor(in[0]);
   output_ = Descriptor(out[0]);
   const Descriptor child_input(in[1]);
   const Descriptor child_output(out[1]);
   const std::scoped_lock lock(registry().mutex);
-  if (const int status = made ? spawn(command, in[1], out[1], pid_) : errno; status != 0) {
+  if (const int status = made ? spawn(command, in[1], out[1], err[1], pid_) : errno; status != 0) {
     errno = status;
     throw SetupError(fmt::format("Cannot start {}: {}.", command.arguments.front(), last_error()));
   }
-  registry().children.insert(pid_);
+  victims_ = command.terminal == Terminal::shared ? pid_ : -pid_;
+  registry().children.insert(victims_);
+}
+
+void Child::terminate() const noexcept {
+  if (!exit_) ::kill(victims_, SIGTERM);
 }
 
 std::optional<Exit> Child::wait(std::chrono::milliseconds patience) {
@@ -115,8 +126,8 @@ Exit Child::kill() noexcept {
   if (exit_) return *exit_;
   {
     const std::scoped_lock lock(registry().mutex);
-    ::kill(-pid_, SIGKILL);
-    registry().children.erase(pid_);
+    ::kill(victims_, SIGKILL);
+    registry().children.erase(victims_);
   }
   int status = 0;
   while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
@@ -144,7 +155,7 @@ Finished run(const Command& command, std::chrono::milliseconds limit) {
 
 void kill_all_children() noexcept {
   const std::scoped_lock lock(registry().mutex);
-  for (const pid_t pid : registry().children) ::kill(-pid, SIGKILL);
+  for (const pid_t victims : registry().children) ::kill(victims, SIGKILL);
 }
 
 }  // namespace warpmeter::os

@@ -20,9 +20,7 @@ protocol::Request inspection(const std::string& source = "__global__ void k() {}
   return {.task = Task::inspect, .experiment = test::bundle_of("", source)};
 }
 
-Answer ask_shell(const std::string& script, const std::stop_token& stop = {}) {
-  return Client({"sh", "-c", script}).ask(inspection(), {}, stop);
-}
+Answer ask_shell(const std::string& script) { return Client({"sh", "-c", script}).ask(inspection()); }
 
 /// The real worker, which first writes down its process id.
 class RealWorker : public testing::Test {
@@ -76,16 +74,15 @@ TEST(Client, EachWayOfNotStartingGetsASentence) {
 
 TEST(Client, ReplacesAWorkerThatIgnoresACancel) {
   const std::stop_source stop;
-  stop.request_stop();
-  EXPECT_EQ(ask_shell(R"(echo '{"event":"hello"}'; cat >/dev/null)", stop.get_token()).outcome, Outcome::cancelled);
+  Client client({"sh", "-c", R"(echo '{"event":"hello"}'; echo '{"event":"progress"}'; cat >/dev/null)"});
+  const auto cancel = [&](const protocol::Progress&) { stop.request_stop(); };
+  EXPECT_EQ(client.ask(inspection(), {.progress = cancel}, stop.get_token()).outcome, Outcome::cancelled);
 }
 
 TEST(Client, HandsASuccessorThePlaceToResumeFrom) {
   const Answer answer = ask_shell(R"(echo '{"event":"hello"}'; read -r request
-      case $request in
-        *'"step":5'*) echo '{"event":"finished","message":"resumed"}' ;;
-        *) echo '{"event":"restart","resume":{"step":5}}' ;;
-      esac)");
+      echo '{"event":"restart","resume":{"step":5}}'
+      echo '{"event":"hello"}'; grep -q '"step":5' && echo '{"event":"finished","message":"resumed"}')");
   EXPECT_EQ(answer.message, "resumed");
 }
 
