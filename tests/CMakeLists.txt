@@ -30,6 +30,17 @@ endfunction()
 warpmeter_test_program(engine-tests FOLDERS ${parts} cli)
 warpmeter_test_program(gpu-tests FOLDERS gpu PROPERTIES LABELS gpu RUN_SERIAL TRUE)
 
+# A suite is one test here, so that its servers start once.
+file(GLOB sources CONFIGURE_DEPENDS remote/*.cpp)
+add_executable(remote-tests ${sources})
+target_compile_options(remote-tests PRIVATE -O0)
+target_link_libraries(remote-tests PRIVATE test_support GTest::gmock_main)
+add_dependencies(remote-tests warpmeter-cli)
+foreach(suite Ssh Slurm)
+  add_test(NAME remote-${suite} COMMAND remote-tests --gtest_filter=${suite}.*)
+  set_tests_properties(remote-${suite} PROPERTIES LABELS remote TIMEOUT 600 SKIP_REGULAR_EXPRESSION "skip: .* not installed")
+endforeach()
+
 find_package(Python3 3.11 COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME packaging COMMAND Python3::Interpreter -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/packaging")
