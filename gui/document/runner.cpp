@@ -27,9 +27,39 @@ class Snapshots {
 
 }  // namespace
 
+Runner::Runner(std::vector<std::string> worker)
+    : route_(std::make_shared<const client::Route>(client::Route{.command = std::move(worker)})) {}
+
+void Runner::use(client::Route route) {
+  route_ = std::make_shared<const client::Route>(std::move(route));
+  background_.post([this, route = route_](const std::stop_token&, const Background::Deliver&) { follow(route); });
+}
+
+void Runner::follow(const RoutePtr& route) {
+  if (std::exchange(followed_, route) == route) return;
+  client_.emplace(*route);
+  unqueued_.reset();
+  arch_.clear();
+  if (!route->unqueued) return;
+  client::Route direct = *route;
+  direct.command = *route->unqueued;
+  unqueued_.emplace(direct);
+}
+
+client::Answer Runner::put(protocol::Request request, const client::Observer& observer, const std::stop_token& stop) {
+  if (unqueued_ && request.task == protocol::Task::inspect) {
+    if (request.arch.empty()) request.arch = arch_;
+    return unqueued_->ask(std::move(request), observer, stop);
+  }
+  client::Answer answer = client_->ask(std::move(request), observer, stop);
+  if (answer.result.device) arch_ = answer.result.device->arch();
+  return answer;
+}
+
 void Runner::ask(protocol::Request request, Callbacks callbacks) {
-  background_.post([this, request = std::move(request), to = std::make_shared<const Callbacks>(std::move(callbacks))](
-                       const std::stop_token& stop, const Background::Deliver& deliver) {
+  background_.post([this, route = route_, request = std::move(request),
+                    to = std::make_shared<const Callbacks>(std::move(callbacks))](const std::stop_token& stop,
+                                                                                  const Background::Deliver& deliver) {
     Snapshots snapshots([&](const ResultPtr& result) { deliver([to, result] { to->changed(result); }); });
     client::Observer observer;
     if (to->progress)
@@ -39,12 +69,12 @@ void Runner::ask(protocol::Request request, Callbacks callbacks) {
       };
     if (to->changed) observer.changed = [&](const Result& result) { snapshots.note(result); };
     observer.tick = [&] { snapshots.send_if_due(); };
-    client::Answer answer = client_.ask(request, observer, stop);
+    follow(route);
+    client::Answer answer = put(request, observer, stop);
     const ResultPtr result =
         answer.result.variants.empty() ? nullptr : std::make_shared<const Result>(std::move(answer.result));
-    deliver([to, ending = Ending{answer.outcome, answer.message, result, answer.diagnosis, answer.captured}] {
-      to->ended(ending);
-    });
+    deliver([to, ending = Ending{answer.outcome, answer.message, result, answer.diagnosis, answer.captured,
+                                 answer.remark}] { to->ended(ending); });
   });
 }
 

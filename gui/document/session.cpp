@@ -37,7 +37,7 @@ std::vector<VariantKey> to_skip(const Experiment& experiment, const std::set<Var
 
 }  // namespace
 
-Session::Session(const std::vector<std::string>& worker) : runs_(worker), compiles_(worker) {
+Session::Session(const std::vector<std::string>& worker) : local_{.command = worker}, runs_(worker), compiles_(worker) {
   connect(&draft_, &Draft::opened, this, &Session::forget_run);
   connect(&draft_, &Draft::edited, this, [this] { report({}); });
   connect(&draft_, &Draft::saved, this, &Session::status_changed);
@@ -56,6 +56,10 @@ bool Session::stale() const {
 // The check also leaves the worker warm for the first run.
 void Session::look_for_gpus() {
   if (busy_) return;
+  if (route_.remote()) {
+    look_there();
+    return;
+  }
   diagnosis_.reset();
   emit status_changed();
   runs_.ask({.task = Task::doctor, .options = options_}, {.ended = [this](const Ending& ending) {
@@ -261,6 +265,7 @@ void Session::show(ResultPtr result, Origin origin) {
       same_texts(state_.result->experiment, result->experiment))
     return;
   origin_ = origin;
+  measured_at_ = route_.place;
   if (origin == Origin::recorded) emit worth_keeping(result);
   if (result) {
     const std::vector<std::string> groups = groups_of(*result);

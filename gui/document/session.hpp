@@ -41,6 +41,13 @@ class Session : public QObject {
   /// Gives the draft a .toml that Warpmeter wrote, and compiles it.
   void adopt_proposal(const std::string& toml);
 
+  [[nodiscard]] const client::Route& route() const { return route_; }
+  /// Where the figures on show were measured; empty for this machine.
+  [[nodiscard]] const std::string& measured_at() const { return measured_at_; }
+
+  /// Sends later requests that way, or with nothing to this machine's worker. It contacts neither: a remote GPU is
+  /// taken to work until it has been looked at.
+  void use(const std::optional<client::Route>& route);
   void look_for_gpus();
   void open_builtin(const std::string& name);
   /// Opening a result runs and compiles nothing.
@@ -81,6 +88,7 @@ class Session : public QObject {
 
  private:
   void start(protocol::Task task, bool stalls);
+  void look_there();
   void end(protocol::Task task, const Ending& ending);
   void show(ResultPtr result, Origin origin);
   void adopt(const Result& result);
@@ -103,6 +111,9 @@ class Session : public QObject {
   bool capture_declined_ = false;
   std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
   protocol::Request last_request_;
+  client::Route local_;
+  client::Route route_ = local_;
+  std::string measured_at_;
   Runner runs_;
   Runner compiles_;
   Background files_;

@@ -165,7 +165,7 @@ void MainWindow::connect_files() {
 }
 
 void MainWindow::start(const std::string& target) {
-  session_.look_for_gpus();
+  if (!session_.route().remote()) session_.look_for_gpus();
   const bool builtin = library::find(target) != nullptr;
   session_.open_builtin(builtin ? target : library::entries().front().name);
   if (files_->offer_recovery()) return;

@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QToolButton>
 
+#include "remote/gpu_picker.hpp"
 #include "style/choice_box.hpp"
 #include "style/theme.hpp"
 #include "window/run_actions.hpp"
@@ -64,11 +65,10 @@ RunBar::RunBar(Session& session, RunActions& actions, QAction* export_action)
   row->addStretch();
   for (QAction* action : {actions.live_action(), actions.sweep_action(), export_action})
     row->addWidget(button_for(action));
-  for (QComboBox* box : {gpu_, cache_}) connect(box, &QComboBox::activated, this, &RunBar::send_choices);
+  connect(cache_, &QComboBox::activated, this, &RunBar::send_cache);
   connect(&session, &Session::state_changed, this, &RunBar::show_launch);
   connect(&session, &Session::options_changed, this, &RunBar::show_launch);
-  connect(&session, &Session::status_changed, this, &RunBar::show_devices);
-  show_devices();
+  new GpuPicker(session, *gpu_);
   style_run_button();
 }
 
@@ -91,9 +91,8 @@ void RunBar::take_typed(const QString& text, const std::string& name, Extent ext
   session_->set_options(options);
 }
 
-void RunBar::send_choices() {
+void RunBar::send_cache() {
   RunOptions options = session_->options();
-  options.device = std::max(0, gpu_->currentIndex());
   options.cache = static_cast<Cache>(cache_->currentIndex());
   session_->set_options(options);
 }
@@ -107,18 +106,6 @@ void RunBar::show_launch() {
     if (field->text() != text && !(field->isModified() && field->text().trimmed().isEmpty())) field->setText(text);
   }
   cache_->setCurrentIndex(static_cast<int>(options.cache));
-}
-
-void RunBar::show_devices() {
-  const auto& diagnosis = session_->diagnosis();
-  QStringList names;
-  for (const Device& device : diagnosis ? diagnosis->devices : std::vector<Device>{}) {
-    names << qs((diagnosis->devices.size() > 1 ? std::to_string(device.ordinal) + ": " : "") + device.name + " · " +
-                device.arch());
-  }
-  gpu_->setEnabled(!names.isEmpty());
-  if (names.isEmpty()) names << (diagnosis ? "None found" : "Looking…");
-  set_choices(gpu_, names, std::min(session_->options().device, static_cast<int>(names.size()) - 1));
 }
 
 void RunBar::style_run_button() {

@@ -27,9 +27,8 @@ class RunBar : public QWidget {
 
   QLineEdit* make_field(const QString& name, Extent extent, QAction* run);
   void take_typed(const QString& text, const std::string& name, Extent extent);
-  void send_choices();
+  void send_cache();
   void show_launch();
-  void show_devices();
   void style_run_button();
 
   Session* session_;

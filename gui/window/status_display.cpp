@@ -17,8 +17,9 @@ QString origin_text(const Session& session) {
   switch (session.origin()) {
     case Origin::recorded: return qs(explain::recorded_text(*result));
     case Origin::measured:
-      return result->method.counters_missing ? "Measured on this GPU · counters off"
-                                             : "Measured on this GPU · counters on";
+      return qs("Measured on " + (session.measured_at().empty() ? "this GPU" : session.measured_at())) +
+             (result->method.counters_missing ? " · counters off" : " · counters on") +
+             (result->method.other_load ? " · the GPU had other load" : "");
     case Origin::compiled: return has_failure(*result) ? "Compiled, with errors" : "Compiled, and not run";
     default: return {};
   }
@@ -59,9 +60,11 @@ void Banner::update_text() {
     sentences << "What the program printed is in the Build log.";
   if (const auto& diagnosis = session_->diagnosis(); diagnosis && diagnosis->cannot_run) {
     sentences << "Run is off: " + qs(*diagnosis->cannot_run);
+    if (!session_->route().remote()) sentences << "The GPU list also offers other machines.";
   } else if (session_->can_run() && !session_->busy() && refusal_.isEmpty() &&
              (stale || session_->origin() != Origin::measured)) {
-    sentences << "Press Run (F5) to measure here.";
+    sentences << "Press Run (F5) to measure " +
+                     (session_->route().remote() ? qs("on " + session_->route().place) : "here") + ".";
   }
   setText(
       QStringList{refusal_.isEmpty() ? qs(session_->problem()) : refusal_, sentences.join(' ')}.join('\n').trimmed());
