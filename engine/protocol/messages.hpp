@@ -13,7 +13,7 @@
 /// each Request with events, of which the last is Finished or Restart.
 namespace warpmeter::protocol {
 
-constexpr int version = 1;
+constexpr int version = 2;
 
 /// One variant at one point.
 struct Cell {
