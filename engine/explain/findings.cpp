@@ -168,7 +168,7 @@ class Inquiry {
       if (is_removed(*each)) continue;
       // That less work gives other outputs needs no saying.
       if (baseline_ != nullptr && !is_removed(*baseline_) && found_for(FindingId::unequal_work, *each) == nullptr)
-        add(outputs_differ(*each, *baseline_));
+        add(outputs_differ(*result_, *each, *baseline_));
       for (auto other = std::next(each); other != subjects_.end(); ++other) add(same_code(*each, *other));
     }
   }

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "explain/rule.hpp"
+#include "model/toml_values.hpp"
+#include "os/errors.hpp"
 
 namespace warpmeter::explain {
 namespace {
@@ -27,9 +29,34 @@ const Subject* one_that_fuses(const Subject& a, const Subject& b) {
   return fused > 0 ? &a : &b;
 }
 
+/// The arguments that both take, and that the experiment gives differently. A captured program often runs each kernel
+/// on what the last one left.
+std::vector<std::string> differing_inputs(const Result& result, const Variant& a, const Variant& b) {
+  std::vector<std::string> names;
+  try {
+    const Experiment experiment = experiment_of(result.experiment);
+    const auto args_of = [&](const Variant& variant) {
+      const auto spec = std::ranges::find_if(experiment.variants, [&](const VariantSpec& each) {
+        return each.group == variant.group && each.name == variant.name;
+      });
+      return spec == experiment.variants.end() ? Args{} : setup_of(experiment, *spec).args;
+    };
+    const Args others = args_of(b);
+    for (const auto& [name, arg] : args_of(a)) {
+      const auto other = others.find(name);
+      if (other != others.end() && toml_values::argument(arg) != toml_values::argument(other->second))
+        names.push_back(name);
+    }
+  } catch (const InputError&) {
+    // A result stays readable even where the experiment in it is not.
+    names.clear();
+  }
+  return names;
+}
+
 }  // namespace
 
-Found outputs_differ(const Subject& subject, const Subject& baseline) {
+Found outputs_differ(const Result& result, const Subject& subject, const Subject& baseline) {
   std::vector<OutputCheck> checks = subject.row->outputs;
   std::erase_if(checks, [](const OutputCheck& check) { return check.agreement < Agreement::differs; });
   if (checks.empty()) return std::nullopt;
@@ -55,6 +82,11 @@ Found outputs_differ(const Subject& subject, const Subject& baseline) {
     finding.advice =
         "Decide how many digits you need. The Outputs view shows each variant's error against one marked reference = "
         "true.";
+  } else if (const auto inputs = differing_inputs(result, *subject.row->variant, *baseline.row->variant);
+             !inputs.empty()) {
+    finding.text +=
+        fmt::format(" They do not start from the same {}, which may be all there is to it.", joined(inputs, ", "));
+    finding.advice = "To check that they compute the same, give both the same arguments.";
   } else {
     finding.text += " That is more than rounding usually does, so they may not compute the same thing.";
     finding.advice = "Look at the differing elements in the Outputs view before you compare the times.";

@@ -80,7 +80,7 @@ Found debug_build(const Subject& subject);
 Found cache_resident(const Result& result, const Subject& subject);
 Found launch_bound(const Subject& subject);
 Found more_launches(const Pair& pair);
-Found outputs_differ(const Subject& subject, const Subject& baseline);
+Found outputs_differ(const Result& result, const Subject& subject, const Subject& baseline);
 Found bad_values(const Subject& subject);
 
 // Causes in the instructions (instruction_rules.cpp).
