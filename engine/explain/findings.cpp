@@ -30,9 +30,11 @@ std::vector<Finding> most_important(std::vector<Finding> found) {
   std::vector<Finding> kept;
   for (Finding& finding : found) {
     const auto of_its_kind = std::ranges::count(kept, finding.kind, &Finding::kind);
-    const bool has_room = kept.size() < few - (finding.kind == FindingKind::limit && of_its_kind > 0 ? 1 : 0);
-    if (has_room || finding.kind == FindingKind::misleads || (finding.kind == FindingKind::cause && of_its_kind < 2))
-      kept.push_back(std::move(finding));
+    // The last place is kept for a limit, unless that would leave fewer than two causes.
+    const bool first_limit = finding.kind == FindingKind::limit && of_its_kind == 0;
+    const bool needed =
+        finding.kind == FindingKind::misleads || (finding.kind == FindingKind::cause && of_its_kind < 2);
+    if (needed || kept.size() < (first_limit ? few : few - 1)) kept.push_back(std::move(finding));
   }
   return kept;
 }

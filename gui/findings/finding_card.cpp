@@ -61,7 +61,6 @@ QLabel* kind_label(const Finding& finding) {
   return label;
 }
 
-/// The click is queued, since what it asks for may replace the card.
 QPushButton* link(const QString& text, const std::function<void()>& action) {
   auto* button = named(new QPushButton(plain_caption(text)), text);
   button->setFont(ui_font(12, QFont::DemiBold));
@@ -69,7 +68,7 @@ QPushButton* link(const QString& text, const std::function<void()>& action) {
   button->setStyleSheet(QString("QPushButton { border: none; padding: 1px 0; text-align: left; color: %1 } "
                                 "QPushButton:disabled { color: %2 } QPushButton:focus { text-decoration: underline }")
                             .arg(current_theme().accent.name(), current_theme().muted.name()));
-  QObject::connect(button, &QPushButton::clicked, button, action, Qt::QueuedConnection);
+  QObject::connect(button, &QPushButton::clicked, button, action);
   return button;
 }
 

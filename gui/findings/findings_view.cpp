@@ -52,7 +52,13 @@ void FindingsView::rebuild() {
   if (outdated_) return;
   const bool brief = size_ == CardSize::brief;
   const std::vector<explain::Finding>& findings = explanation_.findings;
-  delete std::exchange(cards_, new QWidget);
+  // A click on one of the old cards may be what led here.
+  if (QWidget* old = std::exchange(cards_, new QWidget)) {
+    if (!brief) scroller_->takeWidget();
+    old->setParent(nullptr);
+
+    old->deleteLater();
+  }
   cards_->setBackgroundRole(QPalette::Base);
   auto* layout = new QBoxLayout(brief ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, cards_);
   const int edge = brief && findings.empty() ? 0 : 6;

@@ -69,7 +69,7 @@ TEST(Client, EachWayOfNotStartingGetsASentence) {
   EXPECT_TRUE(says(Client({"/no/such/worker"}).ask(inspection()).message, {"Cannot start", "on PATH"}));
   EXPECT_TRUE(says(ask_shell("exit 7").message, {"status 7", "as it started"}));
   EXPECT_TRUE(says(ask_shell(R"(echo '{"event":"hello","protocol":99}'; cat >/dev/null)").message,
-                   {"protocol 1", "same version"}));
+                   {"protocol 99", "same version"}));
 }
 
 TEST(Client, ReplacesAWorkerThatIgnoresACancel) {

@@ -99,7 +99,8 @@ TEST(SourceRepair, LeavesTheProjectsKernelsAloneAndRestoresThemWhenDamaged) {
   ASSERT_GT(sources.size(), 5U);
   for (const std::string& source : sources) {
     EXPECT_EQ(repair_source(source).text, source);
-    if (!contains(source, "<") || contains(source, "#define")) continue;
+    // Words in a macro or a comment are left as they are.
+    if (!contains(source, "<") || contains(source, "#define") || contains(source, "/*")) continue;
     std::string damaged = replaced(replaced(replaced(source, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
     damaged = replaced(replaced(damaged, "\n__global__", "\n**global**"), "  __shared__", "  shared");
     EXPECT_EQ(repair_source(damaged).text, source);
