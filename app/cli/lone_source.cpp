@@ -50,6 +50,7 @@ Bundle open_with_flags(const Settings& settings) {
     throw InputError("-D and -I are for a .cu alone. In an experiment, put them in a variant's flags.");
   const fs::path folder = folder_of(settings.target);
   std::vector<std::string> flags;
+  flags.reserve(settings.defines.size() + settings.include_folders.size());
   for (const std::string& define : settings.defines) flags.push_back("-D" + define);
   for (const fs::path include : settings.include_folders)
     flags.push_back("-I" + (include.is_absolute() ? include : fs::proximate(include, folder)).string());
@@ -86,6 +87,7 @@ void announce(const std::string& target, const Proposed& proposed) {
   const std::string toml = toml_beside(target).string();
   const Experiment experiment = experiment_of(proposed.proposal.experiment);
   std::vector<std::string> params;
+  params.reserve(experiment.setup.params.size());
   for (const Param& param : experiment.setup.params) params.push_back(param.name);
   const std::string flags =
       params.empty() ? "--grid or --block" : fmt::format("--grid, --block or --set ({})", joined(params, ", "));

@@ -74,7 +74,10 @@ class Inquiry {
   /// One finding of each id, which names every variant that it holds for.
   void add(Found found) {
     if (!found) return;
-    const auto same = std::ranges::find(found_, found->id, &Finding::id);
+    // A kernel that stores nothing and one that stores too little are told apart.
+    const auto same = std::ranges::find_if(found_, [&](const Finding& each) {
+      return each.id == found->id && (each.id != FindingId::work_removed || each.title == found->title);
+    });
     if (same == found_.end()) {
       found_.push_back(std::move(*found));
       return;
@@ -88,9 +91,10 @@ class Inquiry {
   }
 
   [[nodiscard]] Finding* found_for(FindingId id, const Subject& subject) {
-    const auto found = std::ranges::find(found_, id, &Finding::id);
-    return found != found_.end() && std::ranges::count(found->variants, subject.row->variant->name) > 0 ? &*found
-                                                                                                        : nullptr;
+    const auto found = std::ranges::find_if(found_, [&](const Finding& each) {
+      return each.id == id && std::ranges::count(each.variants, subject.row->variant->name) > 0;
+    });
+    return found == found_.end() ? nullptr : &*found;
   }
 
   void look_at(const Subject& subject) {

@@ -51,6 +51,12 @@ std::pair<bool, std::string> judge_times(const Finding& finding, const Row& tria
           fmt::format("{}, which closes {} of the gap to {}", times, amount, in_quotes(rival->variant->name))};
 }
 
+/// An output may now equal what the buffer started with, which is still a change.
+std::string change_text(std::vector<OutputCheck> changes) {
+  for (OutputCheck& check : changes) check.agreement = std::min(check.agreement, Agreement::differs);
+  return fmt::format(" The outputs changed: {}.", describe(changes));
+}
+
 void apply(const Remedy& remedy, std::size_t variant, ExperimentEdit& edit) {
   if (remedy.flags) edit.set_flags(variant, *remedy.flags);
   if (remedy.cache) edit.set_cache(variant, *remedy.cache);
@@ -121,8 +127,7 @@ std::optional<TrialReport> trial_of(const Result& result, const Comparison& comp
   report.text = fmt::format("{} by its test: {}, {}.", judged.first ? "Confirmed" : "Refuted", finding.remedy->label,
                             judged.second);
   if (report.outputs_changed)
-    report.text += *report.outputs_changed ? fmt::format(" The outputs changed: {}.", describe(changes))
-                                           : " The outputs did not change.";
+    report.text += *report.outputs_changed ? change_text(changes) : " The outputs did not change.";
   return report;
 }
 

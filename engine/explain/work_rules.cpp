@@ -111,7 +111,7 @@ Found work_removed(const Pair& pair) {
                  .kind = FindingKind::misleads,
                  .variants = {fast.row->variant->name},
                  .against = pair.slow->row->variant->name,
-                 .title = "The compiler removed the work",
+                 .title = "The compiler removed the arithmetic",
                  .reason = fast.name() + " has had its work removed by the compiler",
                  .text = fmt::format(
                      "{} still stores, but executes {} {} where {} executes {}. The arithmetic is not in its machine "
@@ -136,7 +136,7 @@ Found unequal_work(const Pair& pair) {
   const Likeness likeness = likeness_of(pair);
   const bool same_program = likeness != Likeness::identical && same_listing(slow.code(), fast.code());
   const bool more_of_the_same = likeness >= Likeness::unknown && mix_overlap(slow.work, fast.work) > 0.8;
-  if (!std::isfinite(ratio) || ratio < 1.2 || !(claimed >= 1.2 || same_program || more_of_the_same))
+  if (!std::isfinite(ratio) || ratio < 1.2 || (claimed < 1.2 && !same_program && !more_of_the_same))
     return std::nullopt;
   Found found = pair.blame(
       1 - (1 / ratio),

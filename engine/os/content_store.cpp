@@ -75,7 +75,7 @@ fs::path ContentStore::usual_folder() {
 
 std::optional<fs::path> ContentStore::find(const std::string& digest) const {
   std::error_code error;
-  const fs::path path = folder_ / digest;
+  fs::path path = folder_ / digest;
   if (!is_digest(digest) || !fs::is_regular_file(path, error)) return std::nullopt;
   fs::last_write_time(path, fs::file_time_type::clock::now(), error);
   return path;

@@ -81,10 +81,11 @@ Link link_between(const Observed& earlier, const Observed& later) {
 bool continues(const std::vector<Observed>& chain, const Observed& next) {
   if (next.launch->sequence != chain.back().launch->sequence + 1) return false;
   return std::ranges::all_of(next.launch->memory, [&](const CapturedMemory& memory) {
-    for (auto earlier = chain.rbegin(); earlier != chain.rend(); ++earlier) {
-      if (const CapturedMemory* left = memory_at(*earlier, memory.address)) return left->after == memory.before;
+    const CapturedMemory* last = nullptr;
+    for (const Observed& earlier : chain) {
+      if (const CapturedMemory* left = memory_at(earlier, memory.address)) last = left;
     }
-    return true;
+    return last == nullptr || last->after == memory.before;
   });
 }
 

@@ -99,7 +99,9 @@ TEST(Findings, EachIdFiresOnOneRecordingAndNotOnAnother) {
 }
 
 TEST(Findings, TheyBlameOnlyTheGuilty) {
-  EXPECT_THAT(finding(work_removed, "case-01").variants, UnorderedElementsAre("noStore", "storeDummy", "justCount"));
+  EXPECT_THAT(finding(work_removed, "case-01").variants, ElementsAre("noStore"));
+  EXPECT_THAT(findings("case-01").at(1).variants, UnorderedElementsAre("storeDummy", "justCount"));
+  EXPECT_TRUE(says(findings("case-01").at(1).text, {"still stores"}));
   EXPECT_THAT(finding(fp64, "case-02").variants, ElementsAre("sim::relax<float>"));
   EXPECT_THAT(finding(local_memory, "case-05").variants, ElementsAre("tally_indexed"));
   EXPECT_THAT(finding(uncoalesced, "case-07").variants, ElementsAre("flip_direct"));

@@ -79,9 +79,9 @@ TEST_F(GpuWindow, CancelEndsALongKernelAndTheNextRunWorks) {
   press("F5");
   finish();
   EXPECT_GT(plotted(0)[0], 0);
-  EXPECT_EQ(plotted(1)[2] - plotted(1)[0], 99);
-  EXPECT_TRUE(says(label("Missing figures"), {"static", "Switch them on"}));
-  photograph("static");
+  EXPECT_GT(plotted(1)[0], 100 * plotted(1)[2]);
+  EXPECT_TRUE(says(label("Missing figures"), {"Counts are of PTX", "Switch them on"}));
+  photograph("ptx");
 }
 
 TEST_F(GpuWindow, ATwoAxisSweepRunsFromTheDialog) {
