@@ -32,6 +32,7 @@ class CounterPhase final : public Phase {
     for (measure::Job& job : batch.jobs) {
       job.rehearse();
       std::vector<Counters> each;
+      each.reserve(job.length());
       for (std::size_t i = 0; i < job.length(); ++i)
         each.push_back(profiler_->count(job, i, batch.detailed ? *detailed_ : *brief_));
       bench_.link->send(protocol::Counted{{job.variant(), batch.point},
