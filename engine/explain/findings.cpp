@@ -141,14 +141,14 @@ class Inquiry {
     if (explained_by(FindingId::work_removed, fast, slow) || explained_by(FindingId::debug_build, slow, fast) ||
         explained_by(FindingId::cache_resident, fast, slow))
       return;
+    if (found_for(FindingId::work_removed, fast) != nullptr) return;
     if (!keeps_details(*result_, comparison_->point) || counts_are_due(slow) || counts_are_due(fast) ||
         same_code(slow, fast))
       return;
 
-    const bool comparable = slow.counted() && slow.work.basis == fast.work.basis;
-    const bool yardstick = is_yardstick(fast);
-    Found misleading = comparable && !yardstick ? work_removed(pair) : std::nullopt;
-    if (!misleading && comparable && !yardstick) misleading = unequal_work(pair);
+    const bool comparable = slow.counted() && slow.work.basis == fast.work.basis && !is_yardstick(fast);
+    Found misleading = comparable ? work_removed(pair) : std::nullopt;
+    if (!misleading && comparable) misleading = unequal_work(pair);
     if (misleading) {
       add(std::move(misleading));
     } else {
@@ -157,7 +157,9 @@ class Inquiry {
   }
 
   void find_causes(const Pair& pair, std::vector<Finding> causes, bool widest) {
-    if (Found launch = launch_bound(*pair.slow)) {
+    // Starting its blocks alone may take longer than all of the faster variant.
+    const bool outrun = causes.empty() && pair.slow->bounds.share(Resource::launch) * pair.slow->ns() > pair.fast->ns();
+    if (Found launch = outrun ? launch_bound(*pair.slow, 0.7) : launch_bound(*pair.slow)) {
       launch->against = pair.fast->row->variant->name;
       if (volume(pair.slow->shape().grid) < 1.2 * volume(pair.fast->shape().grid)) launch->reason.clear();
       std::erase_if(causes, [](const Finding& cause) { return cause.id != FindingId::occupancy; });
@@ -192,7 +194,8 @@ class Inquiry {
     for (const Subject& subject : subjects_) by_time.push_back(&subject);
     std::ranges::stable_sort(by_time, {}, &Subject::ns);
     for (const Subject* subject : by_time) {
-      if (found_for(FindingId::work_removed, *subject) == nullptr) add(limit_of(*result_, *subject));
+      if (found_for(FindingId::work_removed, *subject) == nullptr && !is_yardstick(*subject))
+        add(limit_of(*result_, *subject));
     }
   }
 

@@ -85,7 +85,8 @@ Found limit_of(const Result& result, const Subject& subject) {
   const Resource fullest = *std::ranges::max_element(units, {}, [&](Resource unit) { return bounds.pressure(unit); });
   const double pressure = bounds.pressure(fullest);
   const Pair alone{&result, &subject};
-  Found found = launch_bound(subject);
+  Found found = bounds.share(fullest) < 0.4 && bounds.limit() == Resource::launch ? launch_bound(subject, 0.6)
+                                                                                  : launch_bound(subject);
   if (!found) found = underfilled(alone);
   for (const Rule rule : {tail, low_occupancy}) {
     if (!found && pressure < 0.6 && bounds.from_counters) found = rule(alone);

@@ -78,7 +78,7 @@ Found unequal_work(const Pair& pair);
 Found same_code(const Subject& first, const Subject& second);
 Found debug_build(const Subject& subject);
 Found cache_resident(const Result& result, const Subject& subject);
-Found launch_bound(const Subject& subject);
+Found launch_bound(const Subject& subject, double least_share = 0.85);
 Found more_launches(const Pair& pair);
 Found outputs_differ(const Result& result, const Subject& subject, const Subject& baseline);
 Found bad_values(const Subject& subject);

@@ -22,12 +22,12 @@ Found debug_build(const Subject& subject) {
   return finding;
 }
 
-Found launch_bound(const Subject& subject) {
+Found launch_bound(const Subject& subject, double least_share) {
   const Bounds& bounds = subject.bounds;
   const double share = bounds.share(Resource::launch);
   const bool brief = subject.ns() > 0 && subject.ns() < 3500;
   if (!brief &&
-      (share < 0.85 || bounds.pressure({Resource::issue, Resource::pipe, Resource::dram, Resource::l1}) > 0.6))
+      (share < least_share || bounds.pressure({Resource::issue, Resource::pipe, Resource::dram, Resource::l1}) > 0.6))
     return std::nullopt;
   const Shape& shape = subject.shape();
   const double blocks = volume(shape.grid);

@@ -102,8 +102,7 @@ Found work_removed(const Pair& pair) {
   const bool loop_gone = slow_trips > 0 && fast_trips == 0 && !retries;
   const bool folded = loop_gone && slow_all > 50 * fast_all;
   const bool dropped = slow_all > 2.5 * fast_all && likeness_of(pair) >= Likeness::unknown &&
-                       ((loop_gone && fast_ops < 0.1 * slow_ops) ||
-                        (fast_ops < 0.002 * slow_ops && (fast_trips <= 0.25 * slow_trips || slow_all > 4 * fast_all)));
+                       ((loop_gone && fast_ops < 0.1 * slow_ops) || fast_ops < 0.002 * slow_ops);
   if (!folded && !dropped) return std::nullopt;
   const Subject& fast = *pair.fast;
   const Pair turned{pair.result, pair.fast, pair.slow};

@@ -148,7 +148,7 @@ class SlidePainter {
 
   [[nodiscard]] std::string verdict() const {
     const bool picked = slide_->pick && *slide_->pick < page_.options.size();
-    const std::string answer = page_.answer.empty() ? "" : fmt::format("Answer: {}.", page_.answer);
+    std::string answer = page_.answer.empty() ? "" : fmt::format("Answer: {}.", page_.answer);
     if (!picked) return answer;
     const lesson::Option& pick = page_.options[*slide_->pick];
     if (pick.right) return fmt::format("The class picked {}, and was right.", in_quotes(pick.label));
