@@ -83,7 +83,7 @@ class TableChart final : public Chart {
     QRectF area(0, 0, (width() - (2 * gap)) / 3, std::min(24.0, height() / lines));
     for (const Block& column : columns) {
       for (const Line& line : column) {
-        draw(line, area);
+        draw_line(line, area);
         area.translate(0, area.height());
       }
       area.moveTo(area.right() + gap, 0);
@@ -99,7 +99,7 @@ class TableChart final : public Chart {
     return area.right() - 3 - (share * area.width());
   }
 
-  void draw(const Line& line, const QRectF& area) {
+  void draw_line(const Line& line, const QRectF& area) {
     const int pixels = std::max(6, qFloor(std::min(0.7 * area.height(), area.width() / 27)));
     const QFont font = ui_font(pixels, line.heading ? QFont::DemiBold : QFont::Normal);
     const QFont cell_font = line.heading ? ui_font(pixels - 2) : font;

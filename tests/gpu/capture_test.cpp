@@ -29,9 +29,9 @@ int main() {
   abort();
 })";
   };
-  const auto file = folder.put("k.cu", program("printf(\"first %d\\n\", in[1]);"));
+  const auto file = folder.put("k.cu", program(R"(printf("first %d\n", in[1]);)"));
   EXPECT_TRUE(says(cli({"init", "--capture", file.string(), "-D", "SIZE=50"}).text, {"first 9", "signal 6", "Wrote"}));
-  folder.put("k.cu", program("printf(\"second %d\\n\", in[10]);"));
+  folder.put("k.cu", program(R"(printf("second %d\n", in[10]);)"));
   EXPECT_TRUE(
       says(cli({"run", (folder.path() / "k.toml").string(), "--no-counters"}).text, {"“k” printed:\n  second 144\n"}));
   const Printed elsewhere =
