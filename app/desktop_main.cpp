@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QIcon>
 #include <cstdio>
 
 #include "desktop/arguments.hpp"
@@ -27,6 +28,21 @@ void choose_platform(bool exporting) {
   }
 }
 
+std::filesystem::path installed(const char* path) { return os::program_folder().parent_path() / path; }
+
+/// An archive brings its fonts along.
+void choose_fonts() {
+  const std::filesystem::path fonts = installed("share/warpmeter/fonts.conf");
+  if (!os::environment("FONTCONFIG_FILE") && std::filesystem::exists(fonts)) qputenv("FONTCONFIG_FILE", fonts.c_str());
+}
+
+/// Lets the desktop match the window with its menu entry.
+void identify_window() {
+  QApplication::setDesktopFileName("warpmeter");
+  const std::filesystem::path icon = installed("share/icons/hicolor/scalable/apps/warpmeter.svg");
+  if (std::filesystem::exists(icon)) QApplication::setWindowIcon(QIcon(QString::fromStdString(icon.string())));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -34,6 +50,7 @@ int main(int argc, char** argv) try {
   if (!arguments) return 0;
   library::check_exists(arguments->target);
   choose_platform(arguments->figure || arguments->handout);
+  choose_fonts();
   int own_arguments = 1;
   const QApplication application(own_arguments, argv);
   QApplication::setOrganizationName("Warpmeter");
@@ -46,6 +63,7 @@ int main(int argc, char** argv) try {
     desktop::export_handout(*arguments);
     return 0;
   }
+  identify_window();
   gui::MainWindow window;
   window.show();
   window.start(arguments->target);

@@ -11,12 +11,14 @@ engine_packages=(g++ cmake ninja-build ccache pkg-config libtomlplusplus-dev nlo
 desktop_packages=(qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev libqscintilla2-qt6-dev
   fonts-dejavu-core fonts-inter fonts-jetbrains-mono)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
+packing_packages=(dpkg-dev file fontconfig xz-utils)
 
 usage() {
   cat <<'END'
 Usage: packaging/setup.sh run [--headless] [ARGS]   open the window; with no display, print an experiment
        packaging/setup.sh test [CTEST ARGS]         run the tests
        packaging/setup.sh build [--headless]        only build
+       packaging/setup.sh package                   make the .deb and the two archives in build/packages/
 
 Each installs what is missing and builds first. --headless builds the command line and the worker,
 without Qt or tests, into build-headless/.
@@ -36,7 +38,7 @@ refuse() {
 # build [TARGET...] reports on stderr, which leaves stdout to the program that `run` starts.
 build() {
   local packages=("${engine_packages[@]}") cuda_roots
-  [[ $preset == headless ]] || packages+=("${desktop_packages[@]}" "${test_packages[@]}")
+  [[ $preset == headless ]] || packages+=("${desktop_packages[@]}" "${test_packages[@]}" "${packing_packages[@]}")
   install_missing "${packages[@]}"
   install_python
   cuda_roots=$(python3 "$root/packaging/cuda/provide.py")
@@ -96,6 +98,11 @@ case $command in
   build)
     (($# == 0)) || refuse "build does not take $1."
     build
+    ;;
+  package)
+    (($# == 0)) || refuse "package does not take $1."
+    [[ $preset == default ]] || refuse "The packages include the desktop program. Leave out --headless."
+    build packages
     ;;
   test)
     [[ $preset == default ]] || refuse "The headless build has no tests. Leave out --headless."

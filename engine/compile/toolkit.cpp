@@ -70,7 +70,9 @@ Toolkit find_toolkit() {
 
 std::string toolkit_remedy() {
   return fmt::format(
-      "Run packaging/setup.sh build to fetch it, or set WARPMETER_CUDA to a CUDA {} Toolkit that has it.", cuda_major);
+      "Install a CUDA {} Toolkit that has it, and set WARPMETER_CUDA to its folder. In Warpmeter's source folder, "
+      "packaging/setup.sh build fetches it.",
+      cuda_major);
 }
 
 }  // namespace warpmeter::compile

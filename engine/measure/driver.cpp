@@ -45,7 +45,7 @@ Driver load() {
   if (version / 1000 < CUDA_VERSION / 1000) {
     throw SetupError(
         fmt::format("The NVIDIA driver supports CUDA {}, and Warpmeter was built for CUDA {}. Update the driver, or "
-                    "run packaging/setup.sh build, which fetches a toolkit that suits it.",
+                    "build from source with packaging/setup.sh build, which fetches a toolkit that suits it.",
                     version / 1000, CUDA_VERSION / 1000));
   }
   return driver;

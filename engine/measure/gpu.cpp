@@ -10,8 +10,8 @@ Gpu::Gpu(const Device& device, const std::function<std::string()>& helper_cubin,
 const Cupti& Gpu::cupti() const {
   if (!cupti_path_)
     throw CuptiError(
-        "CUPTI was not found. Run packaging/setup.sh build to fetch it, or set WARPMETER_CUDA to a toolkit that has "
-        "it.");
+        "CUPTI was not found. Set WARPMETER_CUDA to a CUDA Toolkit that has it. In Warpmeter's source folder, "
+        "packaging/setup.sh build fetches it.");
   return load_cupti(*cupti_path_);
 }
 

@@ -14,8 +14,11 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${WARPMETER_WERROR}>:-Werror>)
 
-# RPATH, unlike RUNPATH, also covers the libraries that packaging/bundle.sh puts beside the programs.
-set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+# RPATH, unlike RUNPATH, also covers Qt's plugins and the other libraries that an archive brings along. It is final
+# from the start: the room that CMake would keep for a later change makes the loader search the current folder.
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib/warpmeter")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 
 find_program(WARPMETER_CCACHE ccache)

@@ -60,11 +60,14 @@ def from_conda(python: Path, pins: list[str], work: Path) -> Path:
 
 
 def toolkit(project: Path, major: int, parts: list[Part]) -> Path:
-    """The folder with these parts. It appears whole or not at all, so an interrupted fetch does no harm."""
-    pins = [pin for part in parts for pin in PINS[major][part]]
-    folder = project / ".cuda" / f"toolkit-{major}"
+    """The folder with these parts."""
+    return install(project / ".cuda" / f"toolkit-{major}", major, [pin for part in parts for pin in PINS[major][part]])
+
+
+def install(folder: Path, major: int, pins: list[str]) -> Path:
+    """The folder appears whole or not at all, so an interrupted fetch does no harm."""
     record = folder / "pins.txt"
-    folder.parent.mkdir(exist_ok=True)
+    folder.parent.mkdir(parents=True, exist_ok=True)
     with (folder.parent / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if record.exists() and set(pins) <= set(record.read_text().split()):

@@ -1,0 +1,15 @@
+# CPack reads this as it runs. `libraries` comes last, since it looks at what the other components have installed.
+if(CPACK_GENERATOR STREQUAL "DEB")
+  set(components cli desktop)
+elseif(WARPMETER_KIND STREQUAL "desktop")
+  set(components cli desktop libraries)
+  set(CPACK_PACKAGE_FILE_NAME "warpmeter-${CPACK_PACKAGE_VERSION}-linux-x86_64")
+else()
+  set(components cli libraries)
+  set(CPACK_PACKAGE_FILE_NAME "warpmeter-cli-${CPACK_PACKAGE_VERSION}-linux-x86_64")
+endif()
+
+set(CPACK_INSTALL_CMAKE_PROJECTS "")
+foreach(component IN LISTS components)
+  list(APPEND CPACK_INSTALL_CMAKE_PROJECTS "${CPACK_WARPMETER_BUILD}" Warpmeter ${component} /)
+endforeach()

@@ -1,0 +1,7 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(fmt)
+find_dependency(nlohmann_json 3.11)
+find_dependency(tomlplusplus)
+find_dependency(Boost)
+include("${CMAKE_CURRENT_LIST_DIR}/WarpmeterTargets.cmake")
