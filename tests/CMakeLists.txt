@@ -47,6 +47,17 @@ if(Python3_FOUND)
   set_tests_properties(packaging PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/packaging/cuda")
 endif()
 
+# The test below builds the example against the installed engine. This target is for the linter and for editors.
+add_executable(engine-example EXCLUDE_FROM_ALL "${PROJECT_SOURCE_DIR}/packaging/example/headlines.cpp")
+target_link_libraries(engine-example PRIVATE Warpmeter::engine)
+
+if(WARPMETER_GUI AND Python3_FOUND)
+  foreach(part engine manuals packages)
+    add_test(NAME install-${part} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packaging/install_test.sh" "${PROJECT_BINARY_DIR}" ${part})
+    set_tests_properties(install-${part} PROPERTIES LABELS install TIMEOUT 900 RESOURCE_LOCK install)
+  endforeach()
+endif()
+
 foreach(folder gui bench)
   if(WARPMETER_GUI AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})

@@ -1,6 +1,7 @@
 """conda_install.py PREFIX DOWNLOADS SPEC... installs CUDA packages from conda-forge. Needs py-rattler."""
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -21,3 +22,5 @@ async def install(prefix: Path, downloads: Path, specs: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]))
+    # Rattler's threads may still be running, and can crash the interpreter as it shuts down.
+    os._exit(0)
