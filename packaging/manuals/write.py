@@ -19,7 +19,9 @@ def write(program: Path, folder: Path) -> None:
     version = output_of(program, "--version").split()[-1]
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{program.name}.1.gz").write_bytes(gzip.compress(man_page(command, version).encode(), mtime=0))
-    (folder / f"{program.name}.bash").write_text(completion(command, built_in_names(program.with_name("warpmeter-cli"))))
+    (folder / f"{program.name}.bash").write_text(
+        completion(command, built_in_names(program.with_name("warpmeter-cli")))
+    )
 
 
 if __name__ == "__main__":

@@ -10,9 +10,8 @@ namespace {
 
 std::vector<std::string> known_chips(const Cupti& cupti) {
   auto request = WARPMETER_CUPTI_PARAMS(CUpti_Profiler_Host_GetSupportedChips_Params);
-  cupti.check(
-      cupti.library.function<decltype(&cuptiProfilerHostGetSupportedChips)>("cuptiProfilerHostGetSupportedChips")(
-          &request));
+  cupti.check(cupti.library.function<decltype(&cuptiProfilerHostGetSupportedChips)>(
+      "cuptiProfilerHostGetSupportedChips")(&request));
   return {request.ppChipNames, request.ppChipNames + request.numChips};
 }
 

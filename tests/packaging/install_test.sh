@@ -77,9 +77,10 @@ manuals() {
   [[ $(offers warpmeter-cli run x --timer "") == "activity gated-events events" ]]
   [[ $(offers warpmeter --theme d) == dark ]]
   if installed desktop-file-validate; then desktop-file-validate prefix/share/applications/*; fi
-  # The project has no home page to name.
+  # Newer versions ask for a home page, which the project lacks. Older ones refuse the override.
   if installed appstreamcli; then
-    appstreamcli validate --no-net --override url-homepage-missing=info prefix/share/metainfo/*
+    appstreamcli validate --no-net prefix/share/metainfo/* ||
+      appstreamcli validate --no-net --override url-homepage-missing=info prefix/share/metainfo/*
   fi
 }
 
