@@ -100,7 +100,7 @@ works() {
 stands_alone() {
   local file
   for file in "$1"/bin/warpmeter* "$1/lib/warpmeter/libwarpmeter-capture.so"; do
-    [[ $(ldd "$file" | grep '=>' | grep -vF "=> $1/" | grep -cvE 'lib(c|m|stdc\+\+|gcc_s)\.so') == 0 ]]
+    ldd "$file" | awk -v own="=> $1/" '/=>/ && !index($0, own) && !/lib(c|m|stdc\+\+|gcc_s)\.so/ { print; exit 1 }'
   done
   [[ -s $1/share/doc/warpmeter/licenses/SOURCES ]]
 }
