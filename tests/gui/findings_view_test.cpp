@@ -71,7 +71,7 @@ TEST_F(GpuFindingCards, AProgramRunsOnlyAfterConsentAndItsFindingCanBeTested) {
   WARPMETER_NEEDS_GPU();
   const std::string mark = (folder.path() / "ran").string();
   const std::string source = replaced(os::read_file(WARPMETER_TEST_DATA "/cases/10-fma-contraction.cu"),
-                                      "cudaDeviceReset();", "cudaDeviceReset(); fopen(\"ran\", \"w\");");
+                                      "cudaDeviceReset();", R"(cudaDeviceReset(); fopen("ran", "w");)");
   open(folder.put("cross.cu", source).string(), true);
   ASSERT_TRUE(eventually([&] { return contains(session().draft().toml().text, "# guess") && !session().busy(); }));
   EXPECT_TRUE(says(run_and_answer("cancel"), {"run its main()", "host code"}));

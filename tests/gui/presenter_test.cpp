@@ -213,7 +213,8 @@ TEST_F(Presenting, TheLibraryShowsEveryLessonOnASmallScreenAndFolds) {
 test::Printed desktop(const QStringList& arguments) {
   QProcess process;
   process.setProcessChannelMode(QProcess::MergedChannels);
-  process.start("env", QStringList{"-u", "DISPLAY", "-u", "QT_QPA_PLATFORM", WARPMETER_BIN "/warpmeter"} + arguments);
+  process.start(
+      "env", QStringList{"-u", "DISPLAY", "-u", "QT_QPA_PLATFORM", QString(WARPMETER_BIN) + "/warpmeter"} + arguments);
   process.waitForFinished(120000);
   return {process.exitCode(), process.readAll().toStdString()};
 }
