@@ -92,7 +92,7 @@ Found loop_overhead(const Pair& pair);
 Found pipe_rate(const Pair& pair);
 Found more_instructions(const Pair& pair);
 
-// Causes in memory (memory_rules.cpp).
+// Causes in memory (memory_rules.cpp, traffic_rule.cpp).
 Found local_memory(const Pair& pair);
 Found atomics(const Pair& pair);
 Found constant_cache(const Pair& pair);
