@@ -40,6 +40,35 @@ class Excerpt : public QWidget {
   QFont font_ = ui_font(12);
 };
 
+/// Wrapped plain text. A QLabel would shape it anew for each of the layout's many questions, and hold the window up.
+class Paragraph : public QWidget {
+ public:
+  explicit Paragraph(QString text) : text_(std::move(text)) {
+    setAccessibleDescription(text_);
+    QSizePolicy policy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+    policy.setHeightForWidth(true);
+    setSizePolicy(policy);
+  }
+
+  [[nodiscard]] int heightForWidth(int width) const override {
+    const auto [known, fresh] = heights_.try_emplace(width);
+    if (fresh)
+      known->second = fontMetrics().boundingRect(0, 0, std::max(width, 200), 0, Qt::TextWordWrap, text_).height();
+    return known->second;
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setPen(current_theme().text);
+    painter.drawText(rect(), Qt::TextWordWrap, text_);
+  }
+
+ private:
+  QString text_;
+  mutable std::map<int, int> heights_;
+};
+
 QLabel* kind_label(const Finding& finding) {
   const Theme& theme = current_theme();
   QString text = "LIMIT";
@@ -97,12 +126,7 @@ FindingCard::FindingCard(const Explanation& explanation, const Finding& finding,
   column_->addStretch();
 }
 
-void FindingCard::add_text(const std::string& text, bool muted) {
-  QLabel* label = plain_label(qs(text), muted);
-  label->setWordWrap(true);
-  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  column_->addWidget(label);
-}
+void FindingCard::add_text(const std::string& text) { column_->addWidget(new Paragraph(qs(text))); }
 
 void FindingCard::add_evidence(const Finding& finding) {
   auto* table = new QGridLayout;

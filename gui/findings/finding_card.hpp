@@ -29,7 +29,7 @@ class FindingCard : public QWidget {
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  void add_text(const std::string& text, bool muted = false);
+  void add_text(const std::string& text);
   void add_evidence(const explain::Finding& finding);
   void add_places(const Explanation& explanation, const explain::Finding& finding, const FindingActions& actions);
   QLayout* make_links(const explain::Finding& finding, CardSize size, const FindingActions& actions,
