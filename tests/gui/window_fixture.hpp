@@ -25,8 +25,11 @@ class WindowFixture : public testing::Test {
     if (!with_gpu) worker.insert(worker.begin(), {"env", "CUDA_VISIBLE_DEVICES=-1"});
     window = std::make_unique<MainWindow>(worker);
     window->show();
-    window->activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    // The offscreen platform can lose an activation to a window of the test before, which is still closing.
+    ASSERT_TRUE(eventually([&] {
+      window->activateWindow();
+      return QTest::qWaitForWindowActive(window.get(), 200);
+    }));
     window->start(target.empty() ? "three-loops" : target);
     ASSERT_TRUE(eventually([&] { return session().diagnosis() && !session().busy(); }));
   }
