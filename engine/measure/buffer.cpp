@@ -75,6 +75,8 @@ void Buffer::fill() {
 
 void Buffer::remember() {
   original_ = DeviceMemory(plan_.bytes());
+  // compute-sanitizer's initcheck does not count a copy from a module's variable as a write.
+  if (memory_.get() == 0) check(cu().cuMemsetD8(original_.get(), 0, plan_.bytes()));
   check(cu().cuMemcpyDtoD(original_.get(), address_, plan_.bytes()));
 }
 
