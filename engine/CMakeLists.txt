@@ -16,7 +16,7 @@ warpmeter_engine_part(model USES os PRIVATE nlohmann_json::nlohmann_json tomlplu
 warpmeter_engine_part(stats PRIVATE Boost::headers)
 warpmeter_engine_part(isa USES model)
 warpmeter_engine_part(plan USES model)
-warpmeter_engine_part(compile USES model PRIVATE cuda_headers PkgConfig::libdw)
+warpmeter_engine_part(compile USES model PRIVATE cuda_headers Boost::headers PkgConfig::libdw)
 warpmeter_engine_part(measure USES model stats PRIVATE cuda_headers)
 warpmeter_engine_part(capture USES model PRIVATE nlohmann_json::nlohmann_json)
 warpmeter_engine_part(protocol USES model PRIVATE nlohmann_json::nlohmann_json)

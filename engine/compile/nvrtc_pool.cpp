@@ -3,7 +3,11 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <boost/asio/packaged_task.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <cstring>
+#include <future>
 
 #include "os/errors.hpp"
 
@@ -57,6 +61,23 @@ class Wire {
 
 }  // namespace
 
+/// NVRTC leaks about 2 KB for each thread that has compiled, and a new thread may bring a new heap of some 12 MB.
+class NvrtcPool::OwnThread {
+ public:
+  Translation compile(const Toolkit& toolkit, const NvrtcJob& job) {
+    return boost::asio::post(thread_, std::packaged_task<Translation()>([&] { return compile_here(toolkit, job); }))
+        .get();
+  }
+
+ private:
+  boost::asio::thread_pool thread_{1};
+};
+
+NvrtcPool::NvrtcPool(std::vector<std::string> command, std::size_t most_helpers)
+    : command_(std::move(command)), unstarted_(most_helpers), own_thread_(std::make_unique<OwnThread>()) {}
+
+NvrtcPool::~NvrtcPool() = default;
+
 Translation NvrtcPool::compile(const Toolkit& toolkit, const NvrtcJob& job) {
   std::unique_lock lock(mutex_);
   freed_.wait(lock, [this] { return compiling_here_ == 0 || !idle_.empty() || unstarted_ > 0; });
@@ -80,7 +101,7 @@ Translation NvrtcPool::compile(const Toolkit& toolkit, const NvrtcJob& job) {
     --pool->compiling_here_;
     pool->freed_.notify_all();
   });
-  return compile_here(toolkit, job);
+  return own_thread_->compile(toolkit, job);
 }
 
 std::optional<Translation> NvrtcPool::delegate(Helper helper, const NvrtcJob& job) try {

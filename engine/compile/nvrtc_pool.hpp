@@ -13,13 +13,16 @@ namespace warpmeter::compile {
 class NvrtcPool {
  public:
   /// `command` starts a program that calls serve_nvrtc.
-  NvrtcPool(std::vector<std::string> command, std::size_t most_helpers)
-      : command_(std::move(command)), unstarted_(most_helpers) {}
+  NvrtcPool(std::vector<std::string> command, std::size_t most_helpers);
+  NvrtcPool(const NvrtcPool&) = delete;
+  NvrtcPool& operator=(const NvrtcPool&) = delete;
+  ~NvrtcPool();
 
   /// The job of a helper that dies is done here.
   Translation compile(const Toolkit& toolkit, const NvrtcJob& job);
 
  private:
+  class OwnThread;
   using Helper = std::unique_ptr<os::Child>;
 
   std::optional<Translation> delegate(Helper helper, const NvrtcJob& job);
@@ -30,6 +33,7 @@ class NvrtcPool {
   std::vector<Helper> idle_;
   std::size_t unstarted_;
   std::size_t compiling_here_ = 0;
+  std::unique_ptr<OwnThread> own_thread_;
 };
 
 /// A helper's work: compiles the jobs on standard input, until that closes.

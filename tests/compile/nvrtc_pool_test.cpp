@@ -1,6 +1,7 @@
 #include "compile/nvrtc_pool.hpp"
 
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <csignal>
 #include <future>
@@ -43,6 +44,19 @@ TEST(NvrtcPool, HelpersGiveTheSameCodeAndErrorsAndAreReplacedWhenKilled) {
     expect_the_same(pool, job);
   }
   EXPECT_TRUE(helpers().empty());
+}
+
+TEST(NvrtcPool, CompilesAskedForByEverNewThreadsLeaveNextToNothingBehind) {
+  const Toolkit toolkit = find_toolkit();
+  NvrtcPool pool({"/nonexistent"}, 0);
+  const auto bytes_after = [&](int compiles) {
+    for (int i = 0; i < compiles; ++i)
+      EXPECT_TRUE(std::async(std::launch::async, [&] { return pool.compile(toolkit, job); }).get().ok());
+    return ::mallinfo2().uordblks;
+  };
+  const std::size_t settled = bytes_after(20);
+  if (settled == 0) GTEST_SKIP() << "A sanitizer has replaced malloc.";
+  EXPECT_LT(bytes_after(40), settled + 40'000);
 }
 
 TEST(NvrtcPool, WorksWhereNoHelperCanStart) {
