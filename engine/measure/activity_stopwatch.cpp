@@ -53,11 +53,18 @@ void CUPTIAPI read_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
   std::free(buffer);
 }
 
+/// With a buffer for each thread, CUPTI 13.0 leaks 80 bytes at every flush. A refusal costs no more than that.
+void share_one_buffer(const Cupti& cupti) {
+  std::uint8_t per_thread = 0;
+  std::size_t size = sizeof per_thread;
+  cupti.cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_PER_THREAD_ACTIVITY_BUFFER, &size, &per_thread);
+}
+
 /// KERNEL and not CONCURRENT_KERNEL, which instruments each block and so overstates large grids by as much as 85%.
 class ActivityStopwatch final : public Stopwatch {
  public:
   explicit ActivityStopwatch(const Cupti& cupti) : cupti_(&cupti) {
-    inbox().cupti = &cupti;
+    if (std::exchange(inbox().cupti, &cupti) == nullptr) share_one_buffer(cupti);
     if (cupti.cuptiActivityRegisterCallbacks(lend_buffer, read_buffer) != CUPTI_SUCCESS ||
         cupti.cuptiActivityEnable(CUPTI_ACTIVITY_KIND_KERNEL) != CUPTI_SUCCESS) {
       throw TimerUnusable("CUPTI gives no kernel records");

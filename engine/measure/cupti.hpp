@@ -26,6 +26,7 @@ struct Cupti {
   WARPMETER_IMPORT(cuptiGetResultString);
   WARPMETER_IMPORT(cuptiGetVersion);
   WARPMETER_IMPORT(cuptiProfilerDeviceSupported);
+  WARPMETER_IMPORT(cuptiActivitySetAttribute);
   WARPMETER_IMPORT(cuptiActivityRegisterCallbacks);
   WARPMETER_IMPORT(cuptiActivityEnable);
   WARPMETER_IMPORT(cuptiActivityDisable);

@@ -12,6 +12,7 @@ class GpuSoakWorker : public Gpu {
   struct Usage {
     Process worker;
     std::uint64_t device_bytes = 0;
+    std::uint64_t helper_bytes = 0;  ///< Resident in the processes that compile for it.
   };
 
   /// Every run has another launch and buffer, and every tenth another source and counters. The others count PTX.
@@ -32,8 +33,12 @@ class GpuSoakWorker : public Gpu {
 
   static Usage usage(int runs) {
     Usage now{serving_workers().at(0), device_bytes_below()};
-    fmt::print("After {:4} runs: {:.1f} MiB, {} threads, {} open files, {} MiB on the GPU\n", runs,
-               static_cast<double>(now.worker.resident_bytes) / os::mebibyte, now.worker.threads, now.worker.open_files,
+    for (const Process& each : descendants()) {
+      if (each.parent == now.worker.pid) now.helper_bytes += each.resident_bytes;
+    }
+    fmt::print("After {:4} runs: {:.2f} MiB, {:.2f} MiB in helpers, {} threads, {} open files, {} MiB on the GPU\n",
+               runs, static_cast<double>(now.worker.resident_bytes) / os::mebibyte,
+               static_cast<double>(now.helper_bytes) / os::mebibyte, now.worker.threads, now.worker.open_files,
                now.device_bytes / os::mebibyte);
     static_cast<void>(std::fflush(stdout));
     return now;
@@ -50,7 +55,8 @@ TEST_F(GpuSoakWorker, AThousandRunsShowNoGrowth) {
   const Usage& settled = usages.at(2);
   const Usage& last = usages.back();
   EXPECT_EQ(last.worker.pid, usages.front().worker.pid);
-  EXPECT_LE(last.worker.resident_bytes, settled.worker.resident_bytes + (8 * os::mebibyte));
+  EXPECT_LE(last.worker.resident_bytes, settled.worker.resident_bytes + os::mebibyte);
+  EXPECT_LE(last.helper_bytes, settled.helper_bytes + os::mebibyte);
   EXPECT_LE(last.worker.threads, settled.worker.threads);
   EXPECT_LE(last.worker.open_files, settled.worker.open_files);
   // CUPTI keeps a little of each patched kernel, which can take the driver to its next 2 MiB page.
