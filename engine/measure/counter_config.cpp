@@ -5,6 +5,7 @@
 
 #include "model/metrics.hpp"
 #include "model/text.hpp"
+#include "os/trace.hpp"
 
 namespace warpmeter::measure {
 
@@ -90,6 +91,7 @@ std::vector<const char*> CounterConfig::cupti_names() const {
 }
 
 Counters CounterConfig::evaluate(std::span<const std::uint8_t> counter_data, std::size_t range) const {
+  const os::Span span("CUPTI: reading counters");
   std::vector<const char*> names = cupti_names();
   std::vector<double> values(names.size());
   auto request = WARPMETER_CUPTI_PARAMS(

@@ -77,6 +77,7 @@ bool RangeProfiler::pass(const std::function<void()>& launches) {
 }
 
 bool RangeProfiler::decode(std::size_t ranges) {
+  const os::Span span("CUPTI: reading counters");
   auto decode = WARPMETER_CUPTI_PARAMS(CUpti_RangeProfiler_DecodeData_Params, .pRangeProfilerObject = profiler_);
   cupti_->check(cupti_->cuptiRangeProfilerDecodeData(&decode));
   auto info = WARPMETER_CUPTI_PARAMS(CUpti_RangeProfiler_GetCounterDataInfo_Params, .pCounterDataImage = data_.data(),

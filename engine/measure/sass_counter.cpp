@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <set>
 
+#include "os/trace.hpp"
+
 namespace warpmeter::measure {
 namespace {
 
@@ -59,11 +61,13 @@ void free_names(std::span<const CUpti_SassMetrics_Data> records) {
 
 SassCounter::SassCounter(const Cupti& cupti, CUcontext context, int ordinal, const std::string& chip)
     : cupti_(&cupti), context_(context), fields_(&configured(cupti, ordinal, chip)) {
+  const os::Span span("CUPTI: switching patches on");
   auto enable = WARPMETER_CUPTI_PARAMS(CUpti_SassMetricsEnable_Params, .ctx = context, .enableLazyPatching = 1);
   cupti.check(cupti.cuptiSassMetricsEnable(&enable));
 }
 
 SassCounter::~SassCounter() {
+  const os::Span span("CUPTI: switching patches off");
   auto disable = WARPMETER_CUPTI_PARAMS(CUpti_SassMetricsDisable_Params, .ctx = context_);
   cupti_->cuptiSassMetricsDisable(&disable);
 }
@@ -72,7 +76,7 @@ std::map<CodeAddress, SassCounts> SassCounter::count(Job& job) {
   job.restore();
   // A job that failed midway leaves counts behind, under names that the next variant may share.
   if (std::exchange(unread_, true)) take_counts();
-  job.launch({}, slowdown);
+  os::traced("CUPTI: patched launches", [&] { job.launch({}, slowdown); });
   std::map<CodeAddress, SassCounts> counts = take_counts();
   unread_ = false;
   // Every kernel executes something, if only its EXIT.
@@ -81,6 +85,7 @@ std::map<CodeAddress, SassCounts> SassCounter::count(Job& job) {
 }
 
 std::map<CodeAddress, SassCounts> SassCounter::take_counts() {
+  const os::Span span("CUPTI: reading instruction counts");
   auto size = WARPMETER_CUPTI_PARAMS(CUpti_SassMetricsGetDataProperties_Params, .ctx = context_);
   cupti_->check(cupti_->cuptiSassMetricsGetDataProperties(&size));
   const std::size_t instances = size.numOfInstances;

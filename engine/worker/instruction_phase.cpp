@@ -1,6 +1,5 @@
 #include "isa/classes.hpp"
 #include "measure/gpu.hpp"
-#include "os/trace.hpp"
 #include "worker/phases.hpp"
 
 namespace warpmeter::worker {
@@ -17,7 +16,7 @@ class InstructionPhase final : public Phase {
     std::map<std::size_t, Counts> counts;
     for (measure::Job& job : batch.jobs) {
       if (bench_.too_long->contains({job.variant(), batch.point})) continue;
-      counts[job.variant()] = os::traced("CUPTI: patched launches", [&] { return counter_.count(job); });
+      counts[job.variant()] = counter_.count(job);
     }
     for (const measure::Job& job : batch.jobs) {
       const protocol::Cell cell{job.variant(), batch.point};

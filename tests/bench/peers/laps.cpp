@@ -63,7 +63,7 @@ void print_profile(const std::filesystem::path& trace, const Lap& lap) {
   for (const auto& [name, span] : spans_in(trace, lap)) sums[name] += span.ms();
   std::multimap<double, std::string, std::greater<>> longest;
   for (const auto& [name, ms] : sums) {
-    if (ms > lap.ms() / 50) longest.emplace(ms, name);
+    if (ms > lap.ms() / 400) longest.emplace(ms, name);
   }
   for (const auto& [ms, name] : longest) fmt::print("    {:48} {:8.1f}\n", name, ms);
 }
