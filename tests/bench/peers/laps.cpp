@@ -41,12 +41,18 @@ Lap median_of(Laps laps) {
   return laps.at(laps.size() / 2);
 }
 
-Lap run_program(const std::vector<std::string>& arguments, const std::string& expected) {
-  const Lap lap;
-  const os::Finished finished = os::run({.arguments = arguments}, std::chrono::minutes(3));
-  if (finished.exit.ok() && contains(finished.output, expected)) return lap.until_now();
+ProgramLaps run_program(const std::vector<std::string>& arguments, const std::string& expected) {
+  constexpr std::chrono::minutes patience(3);
+  Lap lap;
+  os::Child program({.arguments = arguments});
+  program.input().close();
+  std::string output;
+  while (program.output().readable(patience) && program.output().read_some(output)) lap = lap.until_now();
+  program.wait(patience);
+  const os::Exit exit = program.kill();
+  if (exit.ok() && contains(output, expected)) return {lap, lap.until_now()};
   throw std::runtime_error(fmt::format("{} {}, where “{}” was expected of it:\n{:.2000}", arguments.front(),
-                                       finished.exit.describe(), expected, finished.output));
+                                       exit.describe(), expected, output));
 }
 
 void print_row(const std::string& name, const Laps& laps, const Laps& peer) {

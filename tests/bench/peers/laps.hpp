@@ -24,8 +24,13 @@ using Laps = std::vector<Lap>;
 Laps repeated(int times, const std::function<Lap()>& lap);
 Lap median_of(Laps laps);
 
+struct ProgramLaps {
+  Lap answer;  ///< Up to the last of its output.
+  Lap exit;
+};
+
 /// Runs a program. Throws unless it succeeds and prints `expected`.
-Lap run_program(const std::vector<std::string>& arguments, const std::string& expected = {});
+ProgramLaps run_program(const std::vector<std::string>& arguments, const std::string& expected = {});
 
 /// The median and the range, and how many times sooner that is than the median of `peer`, if there is one.
 void print_row(const std::string& name, const Laps& laps, const Laps& peer = {});

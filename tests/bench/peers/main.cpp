@@ -19,7 +19,8 @@ using namespace warpmeter::bench;
 
 namespace {
 
-Laps stage_of(const std::vector<Stages>& runs, Lap Stages::* stage) {
+template <class Run>
+Laps stage_of(const std::vector<Run>& runs, Lap Run::* stage) {
   Laps laps;
   std::ranges::transform(runs, std::back_inserter(laps), stage);
   return laps;
@@ -54,11 +55,14 @@ class Bench {
           "unequal-work");
     };
     ours();
-    const Laps laps = repeated(repeats_, ours);
+    std::vector<ProgramLaps> runs;
+    std::generate_n(std::back_inserter(runs), repeats_, ours);
+    const Laps laps = stage_of(runs, &ProgramLaps::answer);
     const Laps full_set = peer("nvcc, ncu with its full set", 1 + (repeats_ / 3),
                                [&] { return nsight_.build_and_profile(as_asked, Asked::full_set); });
     if (!alone_) print_row("Cold start to the full answer, against that", laps, full_set);
     report("Cold start to the full answer", laps, same_metrics());
+    print_row("Cold start to the exit", stage_of(runs, &ProgramLaps::exit), same_metrics());
   }
 
   void edit() {

@@ -26,7 +26,8 @@ std::vector<std::string> options_for(Asked asked) {
 }  // namespace
 
 Lap Nsight::build(const Subject& subject) {
-  return run_program({"nvcc", "-arch=native", "-lineinfo", folder_.put("loops.cu", subject.program()), "-o", program_});
+  return run_program({"nvcc", "-arch=native", "-lineinfo", folder_.put("loops.cu", subject.program()), "-o", program_})
+      .exit;
 }
 
 Lap Nsight::profile(Asked asked, const std::vector<std::string>& launches) {
@@ -34,7 +35,7 @@ Lap Nsight::profile(Asked asked, const std::vector<std::string>& launches) {
   command.insert(command.begin(), {"ncu", "--clock-control", "none"});
   command.push_back(program_);
   command.insert(command.end(), launches.begin(), launches.end());
-  return run_program(command, asked == Asked::times ? time_metric : "FADD");
+  return run_program(command, asked == Asked::times ? time_metric : "FADD").answer;
 }
 
 Lap Nsight::build_and_profile(const Subject& subject, Asked asked) {
