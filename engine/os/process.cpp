@@ -146,7 +146,9 @@ Finished run(const Command& command, std::chrono::milliseconds limit) {
   };
   Finished finished;
   while (left() > 0ms && finished.output.size() < output_limit) {
-    if (child.output().readable(left()) && !child.output().read_some(finished.output)) break;
+    if (!child.output().readable(left())) continue;
+    if (!child.output().read_some(finished.output)) break;
+    finished.last_output_at = Clock::now();
   }
   finished.timed_out = !child.wait(left());
   finished.exit = child.kill();

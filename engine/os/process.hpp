@@ -70,6 +70,7 @@ struct Finished {
   Exit exit;
   std::string output;
   bool timed_out = false;
+  std::optional<std::chrono::steady_clock::time_point> last_output_at;
 };
 
 /// Runs a program to its end, or kills it at `limit`.

@@ -23,6 +23,14 @@ TEST(Process, NoShellReadsTheArguments) {
   EXPECT_EQ(os::run({.arguments = {"echo", "$HOME; `é` *"}}, 60s).output, "$HOME; `é` *\n");
 }
 
+TEST(Process, TellsWhenItsLastOutputCame) {
+  const auto before = std::chrono::steady_clock::now();
+  const os::Finished finished = os::run({.arguments = {"echo", "word"}}, 60s);
+  EXPECT_GT(finished.last_output_at, before);
+  EXPECT_LT(finished.last_output_at, std::chrono::steady_clock::now());
+  EXPECT_FALSE(os::run({.arguments = {"true"}}, 60s).last_output_at);
+}
+
 TEST(Process, FolderAndEnvironmentAreSet) {
   const os::ScratchFolder folder;
   os::Command command = shell("pwd -P; echo $HOME");

@@ -42,17 +42,12 @@ Lap median_of(Laps laps) {
 }
 
 ProgramLaps run_program(const std::vector<std::string>& arguments, const std::string& expected) {
-  constexpr std::chrono::minutes patience(3);
-  Lap lap;
-  os::Child program({.arguments = arguments});
-  program.input().close();
-  std::string output;
-  while (program.output().readable(patience) && program.output().read_some(output)) lap = lap.until_now();
-  program.wait(patience);
-  const os::Exit exit = program.kill();
-  if (exit.ok() && contains(output, expected)) return {lap, lap.until_now()};
+  const Lap lap;
+  const os::Finished finished = os::run({.arguments = arguments}, std::chrono::minutes(3));
+  if (finished.exit.ok() && contains(finished.output, expected))
+    return {{lap.start, finished.last_output_at.value_or(lap.start)}, lap.until_now()};
   throw std::runtime_error(fmt::format("{} {}, where “{}” was expected of it:\n{:.2000}", arguments.front(),
-                                       exit.describe(), expected, output));
+                                       finished.exit.describe(), expected, finished.output));
 }
 
 void print_row(const std::string& name, const Laps& laps, const Laps& peer) {
