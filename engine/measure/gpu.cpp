@@ -1,6 +1,7 @@
 #include "measure/gpu.hpp"
 
 #include "measure/sampling.hpp"
+#include "measure/set_up.hpp"
 #include "os/trace.hpp"
 
 namespace warpmeter::measure {
@@ -36,7 +37,8 @@ const std::string& Gpu::chip() {
 
 std::shared_future<CounterConfig> Gpu::counter_config(bool detailed, const std::vector<std::string>& extra_metrics) {
   chip();
-  if (availability_.empty()) availability_ = RangeProfiler::availability(cupti(), context());
+  if (!extra_metrics.empty() || may_lack_counters(set_up_of(device_))) follow_counter_list();
+  if (follows_list_ && availability_.empty()) availability_ = RangeProfiler::availability(cupti(), context());
   if (std::exchange(extra_metrics_, extra_metrics) != extra_metrics) configs_.clear();
   std::shared_future<CounterConfig>& config = configs_[detailed];
   if (!config.valid()) {
@@ -48,6 +50,12 @@ std::shared_future<CounterConfig> Gpu::counter_config(bool detailed, const std::
     });
   }
   return config;
+}
+
+bool Gpu::follow_counter_list() {
+  if (std::exchange(follows_list_, true)) return false;
+  configs_.clear();
+  return true;
 }
 
 }  // namespace warpmeter::measure

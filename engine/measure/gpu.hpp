@@ -38,6 +38,9 @@ class Gpu {
   const std::string& chip();
   /// It is worked out on another thread, from the first call.
   std::shared_future<CounterConfig> counter_config(bool detailed, const std::vector<std::string>& extra_metrics);
+  /// Makes the next configurations follow the driver's list of the counters that this context may read. The list costs
+  /// some 80 ms, and the metric table needs none on a whole GPU that CUPTI knows. Returns false if they already do.
+  bool follow_counter_list();
 
  private:
   Device device_;
@@ -48,6 +51,7 @@ class Gpu {
   std::size_t patched_ = 0;
   std::optional<std::filesystem::path> cupti_path_;
   std::string chip_;
+  bool follows_list_ = false;
   std::vector<std::uint8_t> availability_;
   std::vector<std::string> extra_metrics_;
   std::map<bool, std::shared_future<CounterConfig>> configs_;  ///< With `extra_metrics_`, by whether detailed.

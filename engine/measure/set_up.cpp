@@ -47,6 +47,8 @@ std::vector<std::string> caveats(const SetUp& set_up) {
   return texts;
 }
 
+bool may_lack_counters(const SetUp& set_up) { return set_up.mig || set_up.mps || set_up.wsl; }
+
 bool under_wsl() {
   std::error_code error;
   return std::filesystem::exists("/dev/dxg", error);

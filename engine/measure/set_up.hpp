@@ -22,6 +22,9 @@ SetUp set_up_of(const Device& device);
 /// For each thing that is special, what it costs and what to do.
 std::vector<std::string> caveats(const SetUp& set_up);
 
+/// Whether the driver may withhold some counters that the chip has.
+bool may_lack_counters(const SetUp& set_up);
+
 bool under_wsl();
 
 /// Whether a launch call returns only once its kernel has ended, as under Nsight Compute.

@@ -53,7 +53,8 @@ class Measurement final : public measure::Supervisor {
         const std::unique_ptr<Phase> phase = phase_kind().make(bench_);
         for (const std::size_t current = phase_index(); phase_index() == current; ++step_) run_step(*phase);
       } catch (const measure::CuptiError& error) {
-        give_up_phase(error.what());
+        const bool worth_another_try = phase_kind().make == counter_phase && bench_.gpu->follow_counter_list();
+        if (!worth_another_try) give_up_phase(error.what());
       }
     }
     // The successor finds no step left, and is warm for the next run.

@@ -47,6 +47,20 @@ TEST_F(Gpu, ACopyIsShownInBytes) {
   EXPECT_EQ(explain::fitting_throughput(explain::compare(result, "", 0)), explain::Throughput::bytes);
 }
 
+// An extra metric makes a worker follow the list, so this one must be new.
+TEST_F(Gpu, TheDriversListOfCountersChangesNothingInTheMetricTable) {
+  client::Client fresh;
+  const auto counters = [&](const RunOptions& options) {
+    return fresh.ask({.experiment = copy_experiment(), .options = options}).result.variants.at(0).points.at(0).counters;
+  };
+  const Counters without = counters({});
+  Counters with = counters({.extra_metrics = {"sm__ctas_launched.sum"}});
+  EXPECT_EQ(with.erase("sm__ctas_launched.sum"), 1);
+  EXPECT_EQ(with.size(), without.size());
+  for (const auto& [id, value] : with) EXPECT_TRUE(without.contains(id)) << id;
+  EXPECT_EQ(with.at("warp_instructions"), without.at("warp_instructions"));
+}
+
 TEST_F(Gpu, EveryTimerWorksAndTheResultNamesIt) {
   for (const Timer timer : all_values<Timer>()) {
     const Result result = run(copy_experiment(), {.timer = timer, .counters = false});
