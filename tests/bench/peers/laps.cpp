@@ -54,7 +54,7 @@ void print_row(const std::string& name, const Laps& laps, const Laps& peer) {
   const auto [least, most] = std::ranges::minmax(laps, {}, &Lap::ms);
   const double median = median_of(laps).ms();
   fmt::print("{:52} {:8.1f} ms ({:.1f} to {:.1f}, n = {})", name, median, least.ms(), most.ms(), laps.size());
-  if (!peer.empty()) fmt::print(", {:.1f} times sooner", median_of(peer).ms() / median);
+  if (!peer.empty()) fmt::print(", {:.2f} times sooner", median_of(peer).ms() / median);
   fmt::print("\n");
   static_cast<void>(std::fflush(stdout));
 }
