@@ -4,13 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+#include <optional>
+#include <sstream>
 
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
 namespace warpmeter::explain {
 namespace {
+
+/// Near 0, a tiny difference is very many ULP.
+constexpr std::uint64_t most_telling_ulp = 100'000;
+
+/// Nothing for NaN and the infinities. Unlike strtod, a stream ignores the desktop's decimal comma.
+std::optional<double> finite_number(const std::string& text) {
+  double value = 0;
+  return std::istringstream(text) >> value ? std::optional(value) : std::nullopt;
+}
 
 std::string some_of(std::uint64_t some, std::uint64_t count) {
   return fmt::format("{} of {} elements", grouped(some), grouped(count));
@@ -23,8 +33,6 @@ std::string from_index(const OutputCheck& check) {
 }
 
 std::string rounding_text(const OutputDifference& difference) {
-  // Near 0, a tiny difference is very many ULP.
-  constexpr std::uint64_t most_telling_ulp = 100'000;
   const double share = static_cast<double>(difference.differing) / static_cast<double>(difference.compared);
   const std::string how_many = difference.compared == 1 ? "differs" : percent_text(share) + " differ";
   const std::string type = difference.read_as.empty() ? "" : ", read as " + difference.read_as;
@@ -39,16 +47,10 @@ std::string rounding_text(const OutputDifference& difference) {
 std::string left_alone_text(const OutputCheck& check) {
   const Output& own = *check.output;
   if (!own.written) return own.count == 1 ? "its value was never written" : "no element was ever written";
-  const std::uint64_t wrong = check.beyond();
-  if (!own.facts->unwritten)
-    return fmt::format("{} {} left unchanged{}", some_of(wrong, own.count), wrong == 1 ? "was" : "were",
-                       from_index(check));
-  // Some of those that it left may hold the right value by chance. Where many do, it relies on the fill.
-  if (const std::uint64_t unwritten = *own.facts->unwritten;
-      check.other->facts->unwritten.value_or(0) == 0 && unwritten < 3 * wrong)
-    return unwritten_text(unwritten, own.count, own.facts->first_unwritten);
-  return fmt::format("{} {} never written{}", some_of(wrong, own.count), wrong == 1 ? "was" : "were",
-                     from_index(check));
+  const std::uint64_t count = left_alone_count(check);
+  if (count == own.facts->unwritten) return unwritten_text(count, own.count, own.facts->first_unwritten);
+  return fmt::format("{} {} {}{}", some_of(count, own.count), count == 1 ? "was" : "were",
+                     own.facts->unwritten ? "never written" : "left unchanged", from_index(check));
 }
 
 /// Where the elements are one total, or its parts in two layouts.
@@ -109,7 +111,8 @@ std::string match_text(const OutputCheck& check) {
 /// With seven digits, unless the two need more to be told apart.
 std::pair<std::string, std::string> shortened(const DifferingElement& element) {
   const auto brief = [](const std::string& text) {
-    return contains(text, ".") ? fmt::format("{:.7g}", std::strtod(text.c_str(), nullptr)) : text;
+    const std::optional<double> value = finite_number(text);
+    return value && contains(text, ".") ? fmt::format("{:.7g}", *value) : text;
   };
   std::pair texts(brief(element.first), brief(element.second));
   return texts.first == texts.second ? std::pair(element.first, element.second) : texts;
@@ -137,6 +140,40 @@ std::string describe(const std::vector<OutputCheck>& checks) {
   return (checks.size() > 1 && !all_well ? check->output->name + ": " : "") + describe(*check);
 }
 
+std::uint64_t left_alone_count(const OutputCheck& check) {
+  if (!check.output->written) return check.output->count;
+  // Some of those that it left may hold the right value by chance. Where many do, it relies on the fill.
+  const std::optional<std::uint64_t> unwritten = check.output->facts->unwritten;
+  const bool all_count = unwritten && check.other->facts->unwritten.value_or(0) == 0 && *unwritten < 3 * check.beyond();
+  return all_count ? *unwritten : check.beyond();
+}
+
+bool is_unwritten(const OutputCheck& check, std::uint64_t index) {
+  const Output& own = *check.output;
+  if (!own.written) return true;
+  if (!own.facts || own.facts->unwritten.value_or(0) == 0 || index < own.facts->first_unwritten) return false;
+  const bool all_the_rest = own.facts->first_unwritten + *own.facts->unwritten == own.count;
+  return index == own.facts->first_unwritten || all_the_rest || check.leaves_unwritten();
+}
+
+// One ULP of FP8 is an eighth of the value, and a thousand of half's are all of it.
+bool is_rounding_size(std::uint64_t ulp, double relative) {
+  return ulp <= 8 || (ulp <= most_telling_ulp && relative <= 0.02);
+}
+
+std::string distance_text(const DifferingElement& element, bool floating) {
+  // Only a NaN differs at no distance.
+  if (element.ulp == 0) return "NaN";
+  if (!floating) return grouped(element.ulp) + " apart";
+  const std::optional<double> first = finite_number(element.first);
+  const std::optional<double> second = finite_number(element.second);
+  if (!first || !second) return "infinite";
+  const double absolute = std::abs(*second - *first);
+  const double relative = *first == 0 ? HUGE_VAL : absolute / std::abs(*first);
+  if (is_rounding_size(element.ulp, relative)) return grouped(element.ulp) + " ULP";
+  return relative >= 1e-3 && relative < 10 ? percent_text(relative) + " off" : fmt::format("{:.3g} off", absolute);
+}
+
 std::string wrong_values_text(const OutputCheck& check, const std::string& other) {
   constexpr std::size_t shown = 3;
   if (!check.difference) return {};
@@ -144,7 +181,8 @@ std::string wrong_values_text(const OutputCheck& check, const std::string& other
   for (const DifferingElement& element : check.difference->examples) {
     if (parts.size() == shown) break;
     const auto [theirs, own] = shortened(element);
-    parts.push_back(fmt::format("{}[{}] is {}, against {}{}", check.output->name, element.index, own, theirs,
+    parts.push_back(fmt::format("{}[{}] is {}, against {}{}", check.output->name, element.index,
+                                is_unwritten(check, element.index) ? "not written" : own, theirs,
                                 parts.empty() ? " " + other : ""));
   }
   return joined(parts, "; ");

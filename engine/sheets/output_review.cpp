@@ -44,6 +44,43 @@ std::string remark_on(const Result& result, std::size_t point, const explain::Ou
   return sweep.empty() ? "This result does not hold the differing elements. Run it again." : sweep;
 }
 
+std::vector<ElementLine> elements_of(const explain::OutputCheck& check, bool floating) {
+  const explain::OutputCheck turned{.output = check.other, .other = check.output, .difference = check.difference};
+  std::vector<ElementLine> lines;
+  for (const DifferingElement& element : check.difference->examples) {
+    ElementLine& line = lines.emplace_back(ElementLine{element.index});
+    if (!explain::is_unwritten(turned, element.index)) line.standard = element.first;
+    if (!explain::is_unwritten(check, element.index)) line.own = element.second;
+    if (line.standard && line.own) line.distance = explain::distance_text(element, floating);
+  }
+  return lines;
+}
+
+DistanceBar kind_bar(const std::string& label, std::uint64_t count, std::uint64_t all) {
+  return {label, label, count, static_cast<double>(count) / static_cast<double>(std::max<std::uint64_t>(all, 1))};
+}
+
+std::vector<DistanceBar> kinds_of(const explain::OutputCheck& check, bool floating) {
+  if (const Output& own = *check.output; check.leaves_unwritten()) {
+    const std::uint64_t left = std::min(explain::left_alone_count(check), own.count);
+    const bool poisoned = !own.written || own.facts->unwritten;
+    return {kind_bar("the others", own.count - left, own.count),
+            kind_bar(poisoned ? "never written" : "left unchanged", left, own.count)};
+  }
+  const OutputDifference& difference = *check.difference;
+  if (!floating || check.match == explain::Match::rounding ||
+      explain::is_rounding_size(difference.max_ulp, difference.max_relative))
+    return {};
+  const std::uint64_t all = difference.compared;
+  std::vector<DistanceBar> bars{kind_bar("equal", all - difference.differing, all)};
+  if (difference.beyond) bars.push_back(kind_bar("within tolerance", difference.differing - check.beyond(), all));
+  bars.push_back(kind_bar(difference.beyond ? "beyond tolerance" : "different",
+                          check.beyond() - std::min(check.beyond(), difference.nan_mismatches), all));
+  if (difference.max_absolute > 0) bars.back().exact_label += fmt::format(", by up to {:.3g}", difference.max_absolute);
+  if (difference.nan_mismatches > 0) bars.push_back(kind_bar("NaN on one side", difference.nan_mismatches, all));
+  return bars;
+}
+
 OutputLine output_line(const Result& result, std::size_t point, const explain::OutputCheck& check,
                        const explain::Row& row, const explain::Row& standard) {
   OutputLine line{row.variant, check.output->name, explain::describe(check)};
@@ -54,6 +91,8 @@ OutputLine output_line(const Result& result, std::size_t point, const explain::O
                       (check.agreement == explain::Agreement::varies && check.match == explain::Match::wrong);
   if (steady && check.match != explain::Match::scratch && check.difference && check.difference->differing > 0) {
     line.difference = check.difference;
+    line.elements = elements_of(check, line.floating);
+    line.kinds = kinds_of(check, line.floating);
   } else {
     line.remark = remark_on(result, point, check, row, standard);
   }
@@ -138,16 +177,23 @@ OutputReview review_outputs(const Result* result, const explain::Comparison& com
   return review;
 }
 
-std::vector<DistanceBar> distance_bars(const OutputDifference& difference, std::size_t most) {
+std::vector<DistanceBar> distance_bars(const OutputDifference& difference, std::size_t most, bool floating) {
   constexpr std::size_t possible_bins = 65;
+  // Up to 131,071 ULP. Only values near 0 lie further apart by rounding.
+  constexpr std::size_t telling_bins = 18;
   const std::size_t bins = std::min(difference.ulp_histogram.size(), possible_bins);
   if (bins == 0 || difference.compared == 0) return {};
-  const std::size_t apart = difference.nan_mismatches > 0 ? 2 : 1;
+  const std::size_t closed = floating ? std::min(bins, telling_bins) : bins;
+  const std::size_t apart = (difference.nan_mismatches > 0 ? 2U : 1U) + (closed < bins ? 1U : 0U);
   const std::size_t room = std::max(most, apart + 1) - apart;
-  const std::size_t step = (bins - 1 + room - 1) / room;
+  const std::size_t step = (closed - 1 + room - 1) / room;
   std::vector<DistanceBar> bars{{"0", "0", difference.ulp_histogram.front()}};
-  for (std::size_t first = 1; first < bins; first += step)
-    bars.push_back(merged_bar(difference, first, std::min(first + step, bins)));
+  for (std::size_t first = 1; first < closed; first += step)
+    bars.push_back(merged_bar(difference, first, std::min(first + step, closed)));
+  if (closed < bins) {
+    bars.push_back(
+        {"more", grouped(std::uint64_t{1} << (closed - 1)) + " or more", merged_bar(difference, closed, bins).count});
+  }
   if (difference.nan_mismatches > 0) bars.push_back({"NaN", "NaN on one side", difference.nan_mismatches});
   for (DistanceBar& bar : bars) bar.share = static_cast<double>(bar.count) / static_cast<double>(difference.compared);
   return bars;

@@ -34,13 +34,15 @@ void DistanceChart::populate() {
     return;
   }
   const int most = std::clamp((height() - top_room - bottom_room) / least_pitch, 3, 18);
-  bars_ = sheets::distance_bars(*line.difference, static_cast<std::size_t>(most));
+  bars_ = line.kinds.empty() ? sheets::distance_bars(*line.difference, static_cast<std::size_t>(most), line.floating)
+                             : line.kinds;
   if (bars_.empty()) {
     show_message("This result holds no histogram. Run it again.");
     return;
   }
   add_titles(line, *review.standard);
-  lay_out_axes(line.floating);
+  const QString distance = line.floating ? "ULP apart" : "Difference";
+  lay_out_axes(line.kinds.empty() ? distance : "");
   add_bars(theme().variant(line.variant->ordinal));
 }
 
@@ -55,7 +57,7 @@ void DistanceChart::add_titles(const sheets::OutputLine& line, const Variant& st
            theme().muted);
 }
 
-void DistanceChart::lay_out_axes(bool floating) {
+void DistanceChart::lay_out_axes(const QString& label) {
   auto names = QSharedPointer<QCPAxisTickerText>::create();
   double largest = 0;
   int widest = 0;
@@ -64,12 +66,12 @@ void DistanceChart::lay_out_axes(bool floating) {
     largest = std::max(largest, 100 * bars_[i].share);
     widest = std::max(widest, qRound(text_width(qs(bars_[i].label), ui_font(12))));
   }
-  const int left = widest + 42;
+  const int left = widest + (label.isEmpty() ? 16 : 42);
   const int bottom =
       std::max(bottom_room, height() - top_room - (greatest_pitch * std::max(3, static_cast<int>(bars_.size()))));
   axisRect()->setAutoMargins(QCP::msNone);
   axisRect()->setMargins({left, top_room, value_room, bottom});
-  style_axis(yAxis, floating ? "ULP apart" : "Difference");
+  style_axis(yAxis, label);
   yAxis->setTicker(names);
   yAxis->grid()->setVisible(false);
   yAxis->setRangeReversed(true);

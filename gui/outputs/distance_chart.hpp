@@ -14,7 +14,8 @@ struct OutputChoice {
   std::string buffer;
 };
 
-/// How far the elements of one buffer lie from another variant's: a histogram of ULP, with a bar to a row.
+/// How far the elements of one buffer lie from another variant's: a bar for each range of distances, or for each kind
+/// of element where the difference is more than rounding.
 class DistanceChart : public Chart {
  public:
   /// Takes effect at the next present().
@@ -26,7 +27,7 @@ class DistanceChart : public Chart {
 
  private:
   void add_titles(const sheets::OutputLine& line, const Variant& standard);
-  void lay_out_axes(bool floating);
+  void lay_out_axes(const QString& label);
   void add_bars(const QColor& colour);
 
   OutputChoice choice_;

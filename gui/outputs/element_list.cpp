@@ -2,7 +2,6 @@
 
 #include "style/theme.hpp"
 #include "style/widgets.hpp"
-#include "text/units.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -18,15 +17,13 @@ QString marked(const std::string& number, const std::string& other) {
            qs(number.substr(start, end - start)).toHtmlEscaped(), qs(number.substr(end)).toHtmlEscaped());
 }
 
-QString value_line(const Variant& variant, const std::string& number, const std::string& other) {
-  return QString("<span style='color:%1'>■</span>&nbsp;%2")
-      .arg(current_theme().variant(variant.ordinal).name(), marked(number, other));
-}
-
-QString distance_text(const DifferingElement& element, bool floating) {
-  // Only a NaN differs at no distance.
-  if (element.ulp == 0) return "NaN";
-  return qs(with_prefix(static_cast<double>(element.ulp))) + (floating ? " ULP" : " apart");
+QString value_line(const Variant& variant, const std::optional<std::string>& value,
+                   const std::optional<std::string>& other) {
+  const Theme& theme = current_theme();
+  const QString text =
+      value ? marked(*value, other.value_or(*value))
+            : QString("<span style='color:%1; font-weight:600'>not written</span>").arg(theme.warning.name());
+  return QString("<span style='color:%1'>■</span>&nbsp;%2").arg(theme.variant(variant.ordinal).name(), text);
 }
 
 }  // namespace
@@ -40,13 +37,13 @@ ElementList::ElementList() {
 
 void ElementList::present(const sheets::OutputLine& line, const Variant& standard) {
   QString html = "<table cellspacing=0 cellpadding=3>";
-  for (const DifferingElement& element : line.difference->examples) {
+  for (const sheets::ElementLine& element : line.elements) {
     html += QString(
                 "<tr><td style=\"font-family:'%1',monospace; font-size:12px\">%2<br>%3</td>"
                 "<td style='color:%4; font-size:12px'>&nbsp;[%5]<br>&nbsp;%6</td></tr>")
-                .arg(code_font().family(), value_line(standard, element.first, element.second),
-                     value_line(*line.variant, element.second, element.first), current_theme().muted.name(),
-                     QString::number(element.index), distance_text(element, line.floating));
+                .arg(code_font().family(), value_line(standard, element.standard, element.own),
+                     value_line(*line.variant, element.own, element.standard), current_theme().muted.name(),
+                     QString::number(element.index), qs(element.distance));
   }
   html += "</table>";
   // Setting the same text again would lose the selection and the scroll position.

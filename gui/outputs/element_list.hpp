@@ -11,7 +11,6 @@ class ElementList : public QTextBrowser {
  public:
   ElementList();
 
-  /// The line must have a difference.
   void present(const sheets::OutputLine& line, const Variant& standard);
 
  private:

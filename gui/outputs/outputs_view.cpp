@@ -41,6 +41,7 @@ OutputsView::OutputsView(QWidget* parent)
     : ResultView(parent),
       against_(named(new QComboBox, "Compare outputs against")),
       table_(named(new SheetView, "Output agreement")),
+      sentence_(named(plain_label(), "Agreement in full")),
       chart_(named(new DistanceChart, "Histogram of differences")),
       elements_(named(new ElementList, "First differing elements")),
       agreement_pane_(new QWidget),
@@ -61,7 +62,10 @@ void OutputsView::lay_out() {
   choice->addWidget(against_, 1);
   QVBoxLayout* agreement = column_in(agreement_pane_);
   agreement->addLayout(choice);
-  agreement->addWidget(table_);
+  agreement->addWidget(table_, 1);
+  sentence_->setWordWrap(true);
+  sentence_->setIndent(8);
+  agreement->addWidget(sentence_);
 
   QLabel* title = plain_label("First differing elements");
   title->setFont(ui_font(13, QFont::DemiBold));
@@ -121,6 +125,10 @@ void OutputsView::show_line(const sheets::OutputReview& review) {
   const bool differs = chosen && review.lines[*chosen].difference;
   if (chosen) table_->select_quietly(static_cast<int>(*chosen));
   if (differs) elements_->present(review.lines[*chosen], *review.standard);
+  // The table cuts a long sentence short.
+  const bool alarming = chosen && review.lines[*chosen].alarming;
+  if (alarming) sentence_->setText(qs(review.lines[*chosen].text));
+  sentence_->setVisible(alarming);
   elements_pane_->setVisible(differs);
   chart_->choose(choice_);
   chart_->present(state(), current_theme());

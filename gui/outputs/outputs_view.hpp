@@ -7,6 +7,7 @@
 #include "view/result_view.hpp"
 
 class QComboBox;
+class QLabel;
 
 namespace warpmeter::sheets {
 struct OutputReview;
@@ -42,6 +43,7 @@ class OutputsView : public ResultView {
   std::vector<OutputChoice> lines_;  ///< What a click on each row of the table chooses.
   QComboBox* against_;
   SheetView* table_;
+  QLabel* sentence_;
   DistanceChart* chart_;
   ElementList* elements_;
   QWidget* agreement_pane_;

@@ -1,3 +1,4 @@
+#include "formats/result_file.hpp"
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
 #include "sheet_fixture.hpp"
@@ -59,6 +60,18 @@ TEST_F(OutputsTab, StartsAgainstTheReference) {
   EXPECT_GT(chart->plottableCount(), 1);
   EXPECT_TRUE(elements->toPlainText().contains(" ULP"));
   EXPECT_TRUE(elements->toHtml().contains(light_theme().highlight.name()));
+}
+
+TEST_F(OutputsTab, UnwrittenElementsAreToldInWords) {
+  view.set_state(
+      {std::make_shared<const Result>(load_result(WARPMETER_TEST_DATA "/recorded/outputs-wrong.json")), "skip"});
+  QCoreApplication::processEvents();
+  EXPECT_EQ(child<QLabel>("Agreement in full")->text().toStdString(),
+            "8,388,608 of 16,777,216 elements were never written, from index 8,388,608");
+  EXPECT_TRUE(says(elements->toPlainText().toStdString(), {"1.48138881", "not written", "[8388608]"}));
+  EXPECT_FALSE(elements->toPlainText().contains("ULP"));
+  EXPECT_EQ(chart->plottableCount(), 2);
+  EXPECT_EQ(chart->yAxis->label(), QString());
 }
 
 TEST_F(OutputsTab, ChoicesOutlastARefreshAndReachTheExport) {

@@ -1,4 +1,7 @@
 #include "sheets/output_review.hpp"
+#include "explain/findings.hpp"
+#include "explain/output_wording.hpp"
+#include "formats/result_file.hpp"
 #include "support/altered_runs.hpp"
 #include "support/errors.hpp"
 
@@ -46,6 +49,55 @@ TEST(OutputReview, SaysWhyThereIsNothingToShow) {
   EXPECT_TRUE(says(review_of(result, {}, 3).lines[0].remark, {"more than 8", "Run this point alone"}));
   result.device.reset();
   EXPECT_TRUE(says(review_of(result).unavailable, {"compiled and not run", "Run it"}));
+}
+
+class WrongOutputs : public testing::Test {
+ protected:
+  [[nodiscard]] OutputLine line(const std::string& group, const std::string& against = {}) const {
+    return review_outputs(&result_, explain::compare(result_, group, 0), against).lines.back();
+  }
+
+  static std::vector<std::string> kinds(const OutputLine& line) {
+    std::vector<std::string> texts(line.kinds.size());
+    std::ranges::transform(line.kinds, texts.begin(),
+                           [](const DistanceBar& bar) { return bar.label + " " + std::to_string(bar.count); });
+    return texts;
+  }
+
+  Result result_ = load_result(WARPMETER_TEST_DATA "/recorded/outputs-wrong.json");
+};
+
+TEST_F(WrongOutputs, AnUnwrittenElementHasNoValueAndNoDistance) {
+  EXPECT_THAT(kinds(line("skip")), testing::ElementsAre("the others 8388608", "never written 8388608"));
+  const ElementLine element = line("skip").elements.at(1);
+  EXPECT_EQ(element.index, 8388609);
+  EXPECT_EQ(element.standard, "0.0122293821");
+  EXPECT_EQ(element.own, std::nullopt);
+  EXPECT_EQ(element.distance, "");
+  EXPECT_EQ(line("skip", "half_").elements.at(1).standard, std::nullopt);
+  EXPECT_TRUE(says(explain::findings_of(result_, explain::compare(result_, "skip", 0)).at(0).text,
+                   {"out[8388608] is not written, against 1.481389"}));
+}
+
+TEST_F(WrongOutputs, AGrossErrorIsNotToldInUlp) {
+  EXPECT_THAT(kinds(line("sum")), testing::ElementsAre("equal 0", "within tolerance 0", "beyond tolerance 1"));
+  EXPECT_EQ(line("sum").elements.at(0).distance, "50% off");
+  EXPECT_EQ(line("race").elements.at(0).distance, "65,508 apart");
+}
+
+TEST(ElementDistance, IsInUlpOnlyAtTheSizeOfRounding) {
+  using explain::distance_text;
+  EXPECT_EQ(distance_text({0, "1.00000000", "1.00000036", 3}, true), "3 ULP");
+  EXPECT_EQ(distance_text({0, "1.000", "2.000", 1024}, true), "100% off") << "Two halves.";
+  EXPECT_EQ(distance_text({0, "0.00000000", "1.48138881", 1069391398}, true), "1.48 off");
+  EXPECT_EQ(distance_text({0, "1.00000000", "inf", 1073741824}, true), "infinite");
+}
+
+TEST(DistanceBars, EndOpenWhereRealsNearZeroLieFarApart) {
+  const auto bars = distance_bars({.compared = 32, .ulp_histogram = std::vector<std::uint64_t>(32, 1)}, 8, true);
+  EXPECT_LE(bars.size(), 8);
+  EXPECT_EQ(bars.back().exact_label, "131,072 or more");
+  EXPECT_EQ(bars.back().count, 14);
 }
 
 TEST(DistanceBars, MergingLosesNoElement) {

@@ -111,6 +111,8 @@ Found wrong_output(const Subject& subject, const Subject* rival) {
   const std::string values = wrong_values_text(
       *verdict.check, verdict.against != nullptr ? "in " + in_quotes(verdict.against->name) : "at its own launch");
   if (!values.empty()) finding.text += " " + values + ".";
+  // The text has counted them already, and no tolerance bears on them.
+  if (verdict.check->leaves_unwritten()) return finding;
   finding.evidence.push_back({"Values that differ in " + verdict.check->output->name,
                               fmt::format("{} of {}", grouped(verdict.check->beyond()), grouped(difference.compared))});
   if (const Tolerance& tolerance = difference.tolerance; tolerance != Tolerance{})
