@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "explain/wording.hpp"
 #include "text/units.hpp"
 
 namespace warpmeter::explain {
@@ -22,7 +23,7 @@ GateVerdict judge_time(const Change& change, double fraction) {
   if (change.same_samples) return {};
   if (!change.ratio) return {Gate::undecided, "a run was stopped before it had enough launches"};
   if (change.ratio->high <= 1 + fraction) return {};
-  if (change.ratio->low > 1 + fraction) return {Gate::regression, change_text(change)};
+  if (change.ratio->low > 1 + fraction) return {Gate::regression, gap_text(change.ratio->value)};
   return {Gate::undecided, fmt::format("its new time is {} to {} times the old, which reaches across the limit{}",
                                        three_digits(change.ratio->low), three_digits(change.ratio->high),
                                        change.clocks_differ ? ", as the SM clocks differ" : "")};

@@ -136,6 +136,8 @@ Change change_of(const Case& before, const Case& now, double tolerance) {
   if (now.variant == nullptr) change.fate = Fate::only_old;
   if (const auto& error = change.now.error ? change.now.error : change.before.error)
     change.remark = error->substr(0, error->find('\n'));
+  change.wrong = now.output != nullptr && now.output->is_wrong();
+  if (change.wrong) change.remark = "its output differs: " + now.output->reason;
   if (change.fate != Fate::compared) return change;
   const Timing& old_timing = *before.point()->timing;
   const Timing& new_timing = *now.point()->timing;
@@ -152,11 +154,15 @@ Change change_of(const Case& before, const Case& now, double tolerance) {
   const bool one_gpu = before.run->device->name == now.run->device->name;
   change.ratio = one_gpu ? allowing_for_clocks(ratio, old_timing, new_timing) : ratio;
   change.clocks_differ = change.ratio->high != ratio.high;
-  change.remark = shape_changes(before.point()->shape, now.point()->shape);
-  change.verdict = stats::judge(*change.ratio, tolerance);
-  if (!change.went_wrong.empty() || (now.output->is_wrong() && change.verdict == stats::Verdict::faster))
-    change.verdict.reset();
-  if (!change.verdict) change.remark = change.went_wrong.empty() ? now.output->reason : change.went_wrong;
+  // A wrong kernel wins neither as the new run nor as the old one.
+  if (!change.went_wrong.empty()) {
+    change.remark = change.went_wrong;
+  } else if (!change.wrong && before.output->is_wrong()) {
+    change.remark = "its old output differs: " + before.output->reason;
+  } else if (!change.wrong) {
+    change.remark = shape_changes(before.point()->shape, now.point()->shape);
+    change.verdict = stats::judge(*change.ratio, tolerance);
+  }
   return change;
 }
 

@@ -30,9 +30,10 @@ struct Change {
   RunSide now;
   std::optional<stats::Interval> ratio;  ///< The new time over the old.
   std::optional<stats::Verdict> verdict;
-  std::string remark;      ///< How the launch changed, or the error.
+  std::string remark;      ///< How the launch changed, the error, or what is wrong with the output.
   std::string went_wrong;  ///< How its output has become wrong, as a clause.
   std::string obstacle;    ///< Why the ratio says nothing of the kernel, as a clause.
+  bool wrong = false;      ///< Whether its output differs in the new run.
   bool same_samples = false;
   bool clocks_differ = false;
 };

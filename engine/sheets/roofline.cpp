@@ -52,6 +52,8 @@ RooflineEntry entry_of(const Result& result, const explain::Row& row) {
       grouped(static_cast<std::uint64_t>(std::min(place.ops_per_second, 1e19))), type,
       place.ops_per_byte ? fmt::format("{:.6g} operations a DRAM byte", *place.ops_per_byte) : "No DRAM traffic",
       brief);
+  if (row.output.is_wrong())
+    return {row.variant, place, "output differs", detail + "\nIts output differs: " + row.output.reason, true};
   return {row.variant, place, std::move(brief), std::move(detail)};
 }
 

@@ -26,6 +26,7 @@ struct RooflineEntry {
   std::optional<RooflinePlace> place;
   std::string brief;   ///< "35% of the DRAM ceiling", "no arithmetic".
   std::string detail;  ///< The exact figures, or why there are none.
+  bool wrong = false;  ///< Its output differs.
 };
 
 struct Span {

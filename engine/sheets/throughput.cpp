@@ -17,8 +17,9 @@ double share_of(const explain::Row& row, Throughput kind) {
 }
 
 const explain::Row* nearest_peak(const explain::Comparison& comparison, Throughput kind) {
-  const auto best =
-      std::ranges::max_element(comparison.rows, {}, [&](const explain::Row& row) { return share_of(row, kind); });
+  const auto best = std::ranges::max_element(comparison.rows, {}, [&](const explain::Row& row) {
+    return std::pair(!row.output.is_wrong(), share_of(row, kind));
+  });
   return best == comparison.rows.end() || share_of(*best, kind) == 0 ? nullptr : &*best;
 }
 

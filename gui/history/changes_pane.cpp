@@ -13,7 +13,8 @@ namespace warpmeter::gui {
 namespace {
 
 Tone tone_of(const explain::Change& change) {
-  if (change.fate == explain::Fate::broke || !change.went_wrong.empty() || change.verdict == stats::Verdict::slower)
+  if (change.fate == explain::Fate::broke || change.wrong || !change.went_wrong.empty() ||
+      change.verdict == stats::Verdict::slower)
     return Tone::bad;
   return change.fate == explain::Fate::mended || change.verdict == stats::Verdict::faster ? Tone::good : Tone::muted;
 }

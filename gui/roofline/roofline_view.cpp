@@ -83,14 +83,15 @@ void RooflineChart::add_legend_entry(const sheets::RooflineEntry& entry, const Q
   mark->topLeft->setCoords(start + QPointF(-17, -5));
   mark->bottomRight->setCoords(start + QPointF(-7, 5));
   mark->setPen(QPen(colour));
-  mark->setBrush(entry.place ? colour : theme().background);
+  mark->setBrush(entry.place && !entry.wrong ? colour : theme().background);
   const double room = area.right() - start.x();
+  const QColor plain = entry.place ? theme().text : theme().muted;
   const QFont font = two_lines ? ui_font(13, QFont::DemiBold) : ui_font(12);
   add_text(elided_name(qs(entry.variant->name), variant_names(state()), font, room), start, left_middle, font,
-           entry.place ? theme().text : theme().muted);
+           entry.wrong && !two_lines ? theme().warning : plain);
   if (two_lines)
     add_text(elided(qs(entry.brief), ui_font(12), room, Qt::ElideMiddle), start + QPointF(0, 16), left_middle,
-             ui_font(12), theme().muted);
+             ui_font(12), entry.wrong ? theme().warning : theme().muted);
   hotspots_.push_back({area, qs(entry.detail)});
 }
 
@@ -176,10 +177,12 @@ void RooflineChart::add_dots(const sheets::Roofline& roofline) {
       return later.place && QLineF(pixel, pixel_of(*later.place)).length() < 4;
     });
     const double diameter = 12 + (5 * std::min(3.0, static_cast<double>(covering)));
+    const QColor colour = theme().variant(entry->variant->ordinal);
     QCPGraph* dot = addGraph();
     dot->setLineStyle(QCPGraph::lsNone);
     dot->setScatterStyle({entry->place->ops_per_byte ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssTriangle,
-                          QPen(theme().background, 0.8), theme().variant(entry->variant->ordinal), diameter});
+                          entry->wrong ? QPen(colour, 1.5) : QPen(theme().background, 0.8),
+                          entry->wrong ? theme().background : colour, diameter});
     dot->addData(xAxis->pixelToCoord(pixel.x()), entry->place->ops_per_second);
     hotspots_.push_back({QRectF(pixel - QPointF(9, 9), QSizeF(18, 18)), qs(entry->detail)});
   }

@@ -2,6 +2,7 @@
 
 #include "explain/gate.hpp"
 #include "explain/run_changes.hpp"
+#include "formats/result_file.hpp"
 #include "support/altered_runs.hpp"
 #include "support/errors.hpp"
 #include "text/strings.hpp"
@@ -38,6 +39,25 @@ TEST(RunChanges, MatchesVariantsByNameAndJudgesTheWholeInterval) {
   EXPECT_EQ(judge_change(slower, all, ((slower.ratio->low + slower.ratio->value) / 2) - 1).gate, Gate::undecided);
   EXPECT_EQ(judge_change(slower, all, 0.3).gate, Gate::passes);
   EXPECT_TRUE(all.notes.empty());
+}
+
+TEST(RunChanges, AWrongKernelIsMarkedAndWinsInNeitherRun) {
+  const Result wrong = load_result(WARPMETER_TEST_DATA "/recorded/outputs-wrong.json");
+  const Change still = changes_between(wrong, wrong).changes.at(1);
+  EXPECT_TRUE(still.wrong);
+  EXPECT_EQ(change_text(still), "not comparable");
+  EXPECT_TRUE(says(still.remark, {"never written"}));
+
+  Result mended = wrong;
+  mended.variants[1].points = mended.variants[0].points;
+  const RunChanges all = changes_between(wrong, mended);
+  EXPECT_FALSE(all.changes.at(1).wrong);
+  EXPECT_EQ(change_text(all.changes[1]), "not comparable");
+  EXPECT_TRUE(says(all.changes[1].remark, {"old output", "never written"}));
+  EXPECT_EQ(judge_change(all.changes[1], all, 0.1).gate, Gate::regression);
+
+  mended.variants.resize(1);
+  EXPECT_TRUE(says(changes_between(mended, wrong).changes.at(1).remark, {"never written"})) << "It is new.";
 }
 
 TEST(RunChanges, ListsFailedAndUnmatchedVariants) {

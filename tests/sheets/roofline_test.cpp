@@ -1,4 +1,6 @@
 #include "sheets/roofline.hpp"
+#include "formats/result_file.hpp"
+#include "sheets/throughput.hpp"
 #include "support/altered_runs.hpp"
 #include "support/errors.hpp"
 
@@ -19,6 +21,15 @@ TEST(Roofline, HasACeilingForEachTypeAtTheMeasuredClock) {
   EXPECT_EQ(roofline.ceilings[0].label, "FP32");
   EXPECT_DOUBLE_EQ(roofline.ceilings[0].ops_per_second, 2 * 128 * 1e9 * result.device->sm_count);
   EXPECT_EQ(roofline.ceilings[1].label, "FP64, INT32");
+}
+
+TEST(Roofline, AWrongVariantIsMarkedAndIsNotTheNearestToThePeak) {
+  const Result result = load_result(WARPMETER_TEST_DATA "/recorded/outputs-wrong.json");
+  const Roofline roofline = roofline_of(&result, explain::compare(result, "skip", 0));
+  EXPECT_FALSE(roofline.entries.at(0).wrong);
+  EXPECT_TRUE(roofline.entries.at(1).wrong);
+  EXPECT_EQ(roofline.entries[1].brief, "output differs");
+  EXPECT_TRUE(says(peak_note(explain::compare(result, "sum", 0), Throughput::bytes), {"at best 1.5%"}));
 }
 
 TEST(Roofline, RecordedVariantsLieUnderTheRoofAndInsideTheAxes) {
