@@ -124,7 +124,8 @@ SourceMap place_sources(const Unit& unit, const os::ScratchFolder& folder) {
   folder.put(early_macros_file, joined(early_directives(unit.flags), "\n") + "\n");
   // Both compilers would wait for ever on a pipe that an absolute path leads to.
   const fs::path base = sources.place(".");
-  for (const fs::path& header : headers_on_disk(base, {unit.source, unit.flags.include_folders}))
+  for (const fs::path& header :
+       headers_on_disk(base, {unit.source, unit.flags.include_folders}, joined(unit.flags.directives, "\n")))
     os::refuse_special(header.lexically_normal());
   return sources;
 }

@@ -5,6 +5,7 @@
 
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "source/computed_includes.hpp"
 #include "source/flags.hpp"
 #include "source/lexer.hpp"
 #include "text/encoding.hpp"
@@ -94,15 +95,20 @@ void follow_includes(const TextFile& source, std::span<const std::string> includ
   follow_unseen(source, include_folders, open, seen);
 }
 
-std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root) {
+std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root,
+                                                   const std::string& defines) {
   std::vector<std::filesystem::path> headers;
-  follow_includes({root.source, text_if_readable(folder / root.source)}, root.include_folders,
-                  [&](const std::string& path, const Include& /*include*/) -> std::optional<std::string> {
-                    std::error_code error;
-                    if (!std::filesystem::is_regular_file(folder / path, error) && !os::is_special(folder / path))
-                      return std::nullopt;
-                    return text_if_readable(headers.emplace_back(folder / path));
-                  });
+  std::vector<std::string> texts{defines, text_if_readable(folder / root.source)};
+  const HeaderSource open = [&](const std::string& path, const Include& /*include*/) -> std::optional<std::string> {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(folder / path, error) && !os::is_special(folder / path)) return std::nullopt;
+    return texts.emplace_back(text_if_readable(headers.emplace_back(folder / path)));
+  };
+  std::set<std::string> seen;
+  follow_unseen({root.source, texts.back()}, root.include_folders, open, seen);
+  std::string computed;
+  for (const std::string& name : computed_include_names(texts)) computed += "#include \"" + name + "\"\n";
+  follow_unseen({root.source, computed}, root.include_folders, open, seen);
   return headers;
 }
 

@@ -36,6 +36,8 @@ using HeaderSource = std::function<std::optional<std::string>(const std::string&
 void follow_includes(const TextFile& source, std::span<const std::string> include_folders, const HeaderSource& open);
 
 /// Everything on this disk that a source in `folder` may include, by absolute paths too. Pipes are listed, not opened.
-std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root);
+/// `defines` are the #define lines of its flags, which an `#include MACRO` may use.
+std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root,
+                                                   const std::string& defines = {});
 
 }  // namespace warpmeter

@@ -112,6 +112,20 @@ TEST_F(CliFiles, NoPipeOrDeviceIsReadAsASourceOrAnInput) {
   EXPECT_TRUE(says(refused({"show", "/dev/zero"}), {"not a file"}));
 }
 
+TEST_F(CliFiles, APipeBehindAComputedIncludeIsRefused) {
+  const std::string pipe = at("pipe");
+  const std::string kernel = "\n__global__ void k() {}\n";
+  for (const std::string& start : {"#define A \"" + pipe + "\"\n#define B A\n#include B",
+                                   "#define QUOTE(x) #x\n#define NAME(x) QUOTE(x)\n#define DIR " +
+                                       folder_.path().string() + "\n#include NAME(DIR/pipe)"}) {
+    folder_.put("i.cu", start + kernel);
+    EXPECT_TRUE(says(refused({"inspect", "i.cu"}), {pipe, "is a pipe", "Copy"})) << start;
+  }
+  folder_.put("i.cu", "#define SINK \"/dev/null\"\n#include H" + kernel);
+  EXPECT_TRUE(says(refused({"inspect", "i.cu", "-D", "H=<pipe>", "-I", at("")}), {pipe, "is a pipe"}));
+  EXPECT_EQ(here({"inspect", "i.cu", "-D", "H=<cuda_fp16.h>"}).status, 0);
+}
+
 TEST_F(CliFiles, RepairKeepsTheBytesThatItDoesNotMend) {
   const std::string comment = "// \xB6\xA8\x81\x40\r\n";
   folder_.put("d.cu", comment + "global void k() {}\r\n");
