@@ -120,14 +120,29 @@ void add_names(const Code& code, bool positions, std::vector<std::string>& names
   for (const Symbol& symbol : code.symbols) add(symbol.name);
 }
 
+/// The opcode starts a word, unlike the "red." of "ld.shared.f32" or "bar.red.or".
+bool has_opcode(std::string_view line, std::string_view opcode) {
+  for (auto at = line.find(opcode); at != std::string_view::npos; at = line.find(opcode, at + 1)) {
+    if (at == 0 || (!is_word_character(line[at - 1]) && line[at - 1] != '.')) return true;
+  }
+  return false;
+}
+
+/// The driver passes the grid's barrier in %envreg1 and %envreg2, and only to a cooperative launch. This runs at each
+/// point of a sweep, so for most kernels it looks only at how each line ends.
+bool syncs_grid(const Code& code) {
+  return std::ranges::any_of(code.ptx, [](const PtxLine& line) { return line.text.ends_with("%envreg1;"); }) &&
+         std::ranges::any_of(code.ptx, [](const PtxLine& line) {
+           return has_opcode(line.text, "atom.") || has_opcode(line.text, "red.");
+         });
+}
+
 }  // namespace
 
 Launch plan_launch(const Experiment& experiment, const VariantSpec& variant, const Code& code, const Scope& scope,
                    BufferPlanner& buffers) {
   const ArgumentPlanner planner(experiment, variant, scope.names, buffers);
-  // The driver passes the grid's barrier in these registers, and only to a cooperative launch.
-  const bool syncs_grid = code.mentions("%envreg1") && (code.mentions("atom.") || code.mentions("red."));
-  Launch launch{.shape = scope.shape, .kernel = code.symbol, .cooperative = syncs_grid};
+  Launch launch{.shape = scope.shape, .kernel = code.symbol, .cooperative = syncs_grid(code)};
   for (std::size_t i = 0; i < code.parameters.size(); ++i)
     launch.arguments.push_back(planner.argument(code.parameters[i], i));
   for (const Symbol& symbol : code.symbols) launch.symbols.push_back(planner.symbol(symbol));

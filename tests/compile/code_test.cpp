@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compile/compiling.hpp"
+#include "plan/arguments.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -184,6 +185,13 @@ TEST_F(Listing, TheTemporaryFolderShowsNowhere) {
       "static __global__ void k(int* p) { assert(p[0] > 0); printf(\"%s\", __FILE__); }");
   EXPECT_FALSE(contains(ptx_of(code_of(built.at(0))) + built[0].log, scratch_.path().filename().string()));
   EXPECT_EQ(symbols_of(code_of(built[0])), Texts{});
+}
+
+TEST_F(Listing, ARealGridBarrierIsPlannedAsACooperativeLaunch) {
+  const Code compiled =
+      code("#include <cooperative_groups.h>\n__global__ void k() { cooperative_groups::this_grid().sync(); }");
+  plan::BufferPlanner buffers;
+  EXPECT_TRUE(plan::plan_launch({}, {}, compiled, {}, buffers).cooperative);
 }
 
 }  // namespace

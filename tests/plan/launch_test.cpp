@@ -94,6 +94,16 @@ TEST(Arguments, ValuesBecomeBytesByNameOrPosition) {
   }
 }
 
+TEST(Arguments, OnlyAnAtomicOnTheGridsBarrierMakesALaunchCooperative) {
+  const auto cooperative = [](const std::string& line) {
+    return launch_of({.ptx = {{"mov.u32 %r1, %envreg1;"}, {line}}}, "").cooperative;
+  };
+  EXPECT_TRUE(cooperative("atom.add.release.gpu.u32 %r2,[%rd1],%r3;"));
+  EXPECT_TRUE(cooperative("@%p1 red.release.gpu.add.u32 [%rd1], %r3;"));
+  EXPECT_FALSE(cooperative("ld.shared.f32 %f1, [%r2];"));
+  EXPECT_FALSE(cooperative("bar.red.or.pred %p1, 0, %p2;"));
+}
+
 TEST(Arguments, PointersBecomeBuffers) {
   const Launch launch = launch_of({.parameters = {input, image}},
                                   "in = { count = '2 * n', fill = 'uniform', min = -1, max = 1 }\n"
