@@ -14,27 +14,11 @@ namespace {
 
 bool is_instance(const std::string& kernel) { return kernel.ends_with('>') && !contains(kernel, "\n"); }
 
-Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSpec& variant, const std::string& arch) {
-  const bool virtual_arch = variant.arch.starts_with("compute_");
-  return {.files = bundle.sources,
-          .source = bundle_path(setup_of(experiment, variant).source),
-          .flags = flags_of(experiment, variant),
-          .arch = variant.arch.empty() || virtual_arch ? arch : variant.arch,
-          .ptx_arch = virtual_arch ? variant.arch : ""};
-}
-
 /// Parameter names and types are only in the DWARF of a -G build.
 Unit exact_twin(Unit unit) {
   unit.signatures_only = !unit.flags.debug;
   unit.flags.debug = true;
   return unit;
-}
-
-/// Without the flags that seldom change what a source declares, so that variants share it.
-Unit debug_twin(Unit unit) {
-  unit.flags.codegen.clear();
-  unit.ptx_arch.clear();
-  return exact_twin(std::move(unit));
 }
 
 void add_instantiations(const VariantSpec& variant, Unit& unit) {
@@ -133,6 +117,22 @@ std::vector<Built> build_every_kernel(ModuleCache& cache, const Unit& unit, cons
 }
 
 }  // namespace
+
+Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSpec& variant, const std::string& arch) {
+  const bool virtual_arch = variant.arch.starts_with("compute_");
+  return {.files = bundle.sources,
+          .source = bundle_path(setup_of(experiment, variant).source),
+          .flags = flags_of(experiment, variant),
+          .arch = variant.arch.empty() || virtual_arch ? arch : variant.arch,
+          .ptx_arch = virtual_arch ? variant.arch : ""};
+}
+
+// Without the flags that seldom change what a source declares, so that variants share it.
+Unit debug_twin(Unit unit) {
+  unit.flags.codegen.clear();
+  unit.ptx_arch.clear();
+  return exact_twin(std::move(unit));
+}
 
 std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
                          std::vector<VariantSpec> variants, const std::string& arch) {

@@ -17,6 +17,11 @@ struct Built {
   ModulePtr module;
 };
 
+Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSpec& variant, const std::string& arch);
+
+/// The -G build from whose DWARF the names and types of a unit's parameters are read.
+Unit debug_twin(Unit unit);
+
 /// Compiles the variants for `arch`. With none, every kernel of the experiment's source becomes one.
 /// A variant that fails does not stop the others.
 std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,

@@ -12,6 +12,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/trace.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::compile {
 namespace {
@@ -26,12 +27,17 @@ bool failed(const std::shared_future<ModulePtr>& module) {
 
 }  // namespace
 
-Module::Module(const Toolkit& toolkit, Unit unit, std::filesystem::path scratch)
+Module::Module(const Toolkit& toolkit, const Unit& unit, const std::filesystem::path& scratch)
+    : Module(toolkit, unit, translate(toolkit, unit, scratch), scratch) {}
+
+Module::Module(const Toolkit& toolkit, Unit unit, Translation translation, std::filesystem::path scratch,
+               std::vector<std::uint32_t> listed)
     : unit_(std::move(unit)),
       ptxas_(toolkit.ptxas),
       nvdisasm_(toolkit.nvdisasm),
       scratch_(std::move(scratch)),
-      translation_(translate(toolkit, unit_, scratch_)) {
+      translation_(std::move(translation)),
+      listed_(std::move(listed)) {
   if (!ok()) return;
   functions_ =
       ptx::functions_of(ptx::parse(translation_.ptx), std::bind_front(&SourceMap::locate, &translation_.sources));
@@ -74,8 +80,16 @@ std::optional<Code> Module::code_of(const std::string& symbol, const Signatures&
     code.ptx.insert(code.ptx.end(), function->lines.begin(), function->lines.end());
     used.insert(function->names.begin(), function->names.end());
   }
-  std::ranges::copy_if(signatures.symbols, std::back_inserter(code.symbols),
-                       [&](const Symbol& variable) { return used.contains(variable.linkage_name); });
+  for (Symbol variable : signatures.symbols) {
+    // The linkage name of one in an unnamed namespace differs from one compile to the next.
+    const auto own = std::ranges::find_if(used, [&](std::string_view name) {
+      return name == variable.linkage_name ||
+             (contains(name, "_GLOBAL__N_") && demangled(std::string(name)) == demangled(variable.linkage_name));
+    });
+    if (own == used.end()) continue;
+    variable.linkage_name = *own;
+    code.symbols.push_back(std::move(variable));
+  }
   return code;
 }
 
@@ -97,8 +111,11 @@ Disassembly Module::disassemble() const {
   try {
     const os::ScratchFolder folder(scratch_);
     const auto cubin = folder.put("unit.cubin", translation_.cubin);
-    const os::Finished finished =
-        os::run({.arguments = {nvdisasm_->string(), "-c", "-gi", cubin.string()}}, std::chrono::minutes(2));
+    os::Command command{.arguments = {nvdisasm_->string(), "-c", "-gi", cubin.string()}};
+    std::vector<std::string> indices(listed_.size());
+    std::ranges::transform(listed_, indices.begin(), [](std::uint32_t index) { return std::to_string(index); });
+    if (!indices.empty()) command.arguments.insert(command.arguments.end(), {"-fun", joined(indices, ",")});
+    const os::Finished finished = os::run(command, std::chrono::minutes(2));
     if (finished.exit.ok()) return {.listing = parse_sass(finished.output, translation_.sources)};
     return {.missing = fmt::format("nvdisasm {} ({}). It must be as new as the compiler.", finished.exit.describe(),
                                    first_error(finished.output))};

@@ -23,7 +23,11 @@ struct Disassembly {
 /// One compiled unit, with what can be read from it.
 class Module {
  public:
-  Module(const Toolkit& toolkit, Unit unit, std::filesystem::path scratch);
+  Module(const Toolkit& toolkit, const Unit& unit, const std::filesystem::path& scratch);
+  /// Takes what another build made, with or without PTX. Only the functions at those indices of the cubin's symbol
+  /// table are disassembled; all, if there are none.
+  Module(const Toolkit& toolkit, Unit unit, Translation translation, std::filesystem::path scratch,
+         std::vector<std::uint32_t> listed = {});
 
   [[nodiscard]] const Unit& unit() const { return unit_; }
   [[nodiscard]] const Translation& translation() const { return translation_; }
@@ -55,6 +59,7 @@ class Module {
   std::optional<std::filesystem::path> nvdisasm_;
   std::filesystem::path scratch_;
   Translation translation_;
+  std::vector<std::uint32_t> listed_;
   std::vector<ptx::Function> functions_;
   Signatures signatures_;
   mutable std::once_flag started_;

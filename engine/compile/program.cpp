@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "compile/build_log.hpp"
 #include "compile/core_slot.hpp"
-#include "compile/names.hpp"
 #include "os/errors.hpp"
-#include "ptx/functions.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::compile {
@@ -51,15 +50,16 @@ std::vector<std::string> library_options(const Toolkit& toolkit, const Unit& uni
 
 }  // namespace
 
-std::string Program::symbol_like(const std::string& other) const {
-  if (!contains(other, "_GLOBAL__N_")) return other;
-  for (const std::string& symbol : ptx::variables_of(ptx::parse(ptx))) {
-    if (demangled(symbol) == demangled(other)) return symbol;
-  }
-  return other;
+std::string why_not_built(const Program& program) {
+  const std::string log = without_resource_report(program.log);
+  const std::size_t undefined = log.find("undefined reference");
+  return fmt::format(
+      "The program does not build ({}). Put all its code in this file or its headers.",
+      undefined == std::string::npos ? first_error(log) : log.substr(undefined, log.find('\n', undefined) - undefined));
 }
 
-Program build_program(const Toolkit& toolkit, const Unit& unit, const os::ScratchFolder& folder) {
+Program build_program(const Toolkit& toolkit, const Unit& unit, const ProgramSpec& /*spec*/,
+                      const os::ScratchFolder& folder) {
   if (!toolkit.nvcc) throw SetupError("A program with a main() needs nvcc, which was not found. " + toolkit_remedy());
   Program program{.sources = place_sources(unit, folder)};
   const std::filesystem::path wrapper = folder.put("unit.cu", wrapper_text(unit, program.sources));
@@ -73,7 +73,7 @@ Program build_program(const Toolkit& toolkit, const Unit& unit, const os::Scratc
   std::vector<std::string> options = compiler_options(unit, program.sources);
   options.insert(options.end(), {"-c", "--keep", wrapper.string(), "-o", "unit.o"});
   if (!nvcc(options)) return program;
-  program.ptx = os::read_file(folder.path() / "unit.ptx");
+  program.parts.push_back({unit, os::read_file(folder.path() / "unit.ptx"), program.log});
   options = {"unit.o", "-o", "program"};
   if (!nvcc(options)) {
     std::ranges::copy(library_options(toolkit, unit), std::back_inserter(options));

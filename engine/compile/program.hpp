@@ -7,16 +7,24 @@ namespace warpmeter::compile {
 
 /// A source with a main(), built whole.
 struct Program {
+  /// One of its sources that has device code.
+  struct Part {
+    Unit unit;  ///< As it was built in the end, which may be for another architecture than was asked for.
+    std::string ptx;
+    std::string log;
+  };
+
   std::filesystem::path executable;  ///< Empty on failure.
   std::string log;
-  std::string ptx;
+  std::vector<Part> parts;
   SourceMap sources;
-
-  /// Its own linkage name for a variable. Those in an unnamed namespace differ from one compile to the next.
-  [[nodiscard]] std::string symbol_like(const std::string& other) const;
 };
 
 /// Builds it in `folder`, linking the toolkit's libraries whose headers it includes. Throws SetupError without nvcc.
-Program build_program(const Toolkit& toolkit, const Unit& unit, const os::ScratchFolder& folder);
+Program build_program(const Toolkit& toolkit, const Unit& unit, const ProgramSpec& spec,
+                      const os::ScratchFolder& folder);
+
+/// "The program does not build (…).", with the remedy.
+std::string why_not_built(const Program& program);
 
 }  // namespace warpmeter::compile

@@ -16,6 +16,10 @@ class SourceMap {
  public:
   SourceMap() = default;
   SourceMap(const std::filesystem::path& folder, const std::vector<TextFile>& files);
+  /// For code that another build made: each file's path there, and its index.
+  explicit SourceMap(std::map<std::string, std::uint32_t> indices) : indices_(std::move(indices)) {}
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
   /// Where a path from the .toml's folder lies on disk. Throws InputError if that is outside the folder.
   [[nodiscard]] std::filesystem::path place(const std::string& path) const;

@@ -174,21 +174,32 @@ std::vector<std::string> read_flags(const toml::table& variant) {
   return expressions(*node, "flags");
 }
 
+Replayed read_replay(const toml::table& launch) {
+  const toml::node* node = launch.get("replay");
+  if (node == nullptr) return {};
+  Replayed numbers;
+  for (const Expression& text : expressions(*node, "replay")) {
+    numbers.push_back(leading_number(text));
+    if (numbers.back() == 0 || std::to_string(numbers.back()) != text)
+      fail(*node, "replay takes the number of a captured launch, from 1. Write, say, replay = 3.");
+  }
+  return numbers;
+}
+
 std::vector<LaterLaunch> read_later_launches(const toml::table& variant, const std::string& kernel) {
-  constexpr std::size_t most = 64;
   const toml::node* node = variant.get("then");
   if (node == nullptr) return {};
   if (!node->is_array_of_tables()) fail(*node, "each further launch starts with [[variant.then]], in double brackets.");
-  if (node->as_array()->size() >= most)
-    fail(*node, fmt::format("a variant has more than {} launches. Measure fewer of them at once.", most));
+  if (node->as_array()->size() >= most_launches)
+    fail(*node, fmt::format("a variant has more than {} launches. Measure fewer of them at once.", most_launches));
   std::vector<LaterLaunch> launches;
   for (const toml::node& item : *node->as_array()) {
     const toml::table& table = *item.as_table();
-    allow_only(table, {"kernel", "launch", "args"});
+    allow_only(table, {"kernel", "launch", "args", "replay"});
     Setup setup = read_setup(table, false);
     const std::string named(trimmed(text_at(table, "kernel")));
-    launches.push_back(
-        {named.empty() ? kernel : named, setup.launch, std::move(setup.args), table.source().begin.line});
+    launches.push_back({named.empty() ? kernel : named, setup.launch, std::move(setup.args), table.source().begin.line,
+                        read_replay(table)});
   }
   return launches;
 }
@@ -210,7 +221,7 @@ std::optional<Trial> read_trial(const toml::table& variant) {
 
 VariantSpec read_variant(const toml::table& table) {
   allow_only(table, {"name", "kernel", "group", "flags", "arch", "reference", "source", "params", "launch", "args",
-                     "work", "ticked", "cache", "tests", "then", "row", "check"});
+                     "work", "ticked", "cache", "tests", "then", "row", "check", "replay"});
   VariantSpec variant{.name = text_at(table, "name"),
                       .group = text_at(table, "group"),
                       .kernel = std::string(trimmed(text_at(table, "kernel"))),
@@ -221,7 +232,8 @@ VariantSpec read_variant(const toml::table& table) {
                       .cache = read_cache(table),
                       .trial = read_trial(table),
                       .overrides = read_setup(table, false),
-                      .line = table.source().begin.line};
+                      .line = table.source().begin.line,
+                      .replay = read_replay(table)};
   if (variant.name.empty() && variant.kernel.empty()) {
     fail(table, "this variant names no kernel. Add kernel = \"...\", spelled as in the source.");
   }
@@ -243,7 +255,12 @@ void check_against_earlier(const VariantSpec& variant, const Experiment& experim
            fmt::format("{} is already this group's reference. Keep one reference = true.", in_quotes(earlier.name)));
     }
   }
-  if (variant.overrides.source.empty() && experiment.setup.source.empty()) {
+  const auto differs = [&](const LaterLaunch& later) { return later.replay.size() != variant.replay.size(); };
+  if (std::ranges::any_of(variant.then, differs))
+    fail(where, "this variant's launches differ in their replay. Give each as many numbers, or none.");
+  if (!variant.replay.empty() && experiment.capture.empty())
+    fail(where, "replay needs a capture. Add capture = \"NAME.capture\" at the top of the file, or remove replay.");
+  if (variant.replay.empty() && variant.overrides.source.empty() && experiment.setup.source.empty()) {
     fail(where, "this variant has no source. Add source = \"FILE.cu\" at the top of the file, or here.");
   }
 }
@@ -342,6 +359,25 @@ LibraryPlace read_library_place(const toml::table& table) {
   return {text_at(table, "section"), text_at(table, "label"), table["order"].value_or(std::int64_t{0})};
 }
 
+ProgramSpec read_program(const toml::table& table) {
+  allow_only(table, {"commands", "folder", "kernel", "sources", "flags"});
+  return {texts_at(table, "commands"), text_at(table, "folder"), text_at(table, "kernel"), texts_at(table, "sources"),
+          texts_at(table, "flags")};
+}
+
+std::vector<GroupSpec> read_groups(const toml::node& node) {
+  if (!node.is_array_of_tables()) fail(node, "each group starts with [[group]], in double brackets.");
+  std::vector<GroupSpec> groups;
+  for (const toml::node& item : *node.as_array()) {
+    const toml::table& table = *item.as_table();
+    allow_only(table, {"name", "kind", "reason"});
+    const auto kind = table.contains("kind") ? enum_named<GroupKind>(text_at(table, "kind")) : GroupKind::rivals;
+    if (!kind) fail(table, R"(kind must be "rivals" or "steps".)");
+    groups.push_back({text_at(table, "name"), *kind, text_at(table, "reason")});
+  }
+  return groups;
+}
+
 void check_format(const toml::table& root) {
   const toml::node* node = root.get("format");
   if (node == nullptr) return;
@@ -366,15 +402,20 @@ Experiment parse_experiment(std::string_view text, const std::string& file) {
   const toml::table root = parse(text, file);
   check_format(root);
   allow_only(root, {"format", "title", "description", "source", "params", "launch", "args", "work", "variant",
-                    "library", "memcpy_bytes", "check"});
+                    "library", "memcpy_bytes", "check", "capture", "program", "group"});
   Experiment experiment{.file = file,
                         .title = text_at(root, "title"),
                         .description = std::string(trimmed(text_at(root, "description"))),
                         .setup = read_setup(root, true),
-                        .memcpy_bytes = expression_at(root, "memcpy_bytes")};
+                        .memcpy_bytes = expression_at(root, "memcpy_bytes"),
+                        .capture = text_at(root, "capture")};
+  if (root.contains("capture") && !is_capture_name(experiment.capture))
+    fail(*root.get("capture"), "capture must be the name of a folder beside this file, which ends in .capture.");
+  if (const auto* program = table_at(root, "program")) experiment.program = read_program(*program);
+  if (const toml::node* groups = root.get("group")) experiment.groups = read_groups(*groups);
   if (const auto* library = table_at(root, "library")) experiment.library = read_library_place(*library);
   if (const toml::node* variants = root.get("variant")) read_variants(*variants, experiment);
-  if (experiment.variants.empty() && experiment.setup.source.empty()) {
+  if (experiment.variants.empty() && experiment.setup.source.empty() && experiment.program.commands.empty()) {
     fail(root, "the experiment has no source. Add source = \"FILE.cu\" above the first [table].");
   }
   experiment.rows = read_table_rows(root);

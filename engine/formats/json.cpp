@@ -171,15 +171,19 @@ void from_json(const Json& in, LaunchFacts& value) {
   read_if_present(in, "work_items", value.shape.work_items);
 }
 
+WARPMETER_JSON_DEFINE(InProgram, time_ns, managed, bytes, difference, warm_ns, overlapped)
+
 void to_json(Json& out, const Point& value) {
   to_json(out, static_cast<const LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, error, illegal, outputs, printed, counts_missing, check)
   if (!value.launches.empty()) out["launches"] = value.launches;
+  if (value.in_program) out["in_program"] = *value.in_program;
 }
 
 void from_json(const Json& in, Point& value) {
   from_json(in, static_cast<LaunchFacts&>(value));
-  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches)
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches,
+                      in_program)
 }
 
 WARPMETER_JSON_DEFINE(Trial, finding, of, against)

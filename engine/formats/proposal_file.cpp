@@ -33,14 +33,24 @@ std::string launch_text(const std::string& owner, const ProposedLaunch& launch, 
   return table_text(owner + "launch", launch.launch, lead) + table_text(owner + "args", launch.args, lead);
 }
 
+std::string replay_text(const Replayed& launches) {
+  std::vector<Expression> numbers;
+  for (const std::uint32_t number : launches) numbers.push_back(std::to_string(number));
+  return numbers.empty() ? "" : "replay = " + toml_values::expressions(numbers) + "\n";
+}
+
 std::string variant_text(const ProposedVariant& variant, const std::string& lead) {
   std::string text = fmt::format("[[variant]]\nname = {}\nkernel = {}\n", toml_string(variant.name),
                                  toml_string(variant.launches.front().kernel));
+  if (!variant.group.empty()) text += "group = " + toml_string(variant.group) + "\n";
+  if (!variant.source.empty()) text += "source = " + toml_string(variant.source) + "\n";
+  if (!variant.arch.empty()) text += "arch = " + toml_string(variant.arch) + "\n";
+  text += replay_text(variant.launches.front().replay);
   if (!variant.flags.empty()) text += "flags = " + toml_values::texts(variant.flags) + "\n";
   if (!variant.why_unticked.empty()) text += "ticked = false  " + comment("It " + variant.why_unticked + ".");
   text += launch_text("variant.", variant.launches.front(), lead);
   for (const ProposedLaunch& later : std::span(variant.launches).subspan(1)) {
-    text += fmt::format("\n[[variant.then]]\nkernel = {}\n", toml_string(later.kernel)) +
+    text += fmt::format("\n[[variant.then]]\nkernel = {}\n", toml_string(later.kernel)) + replay_text(later.replay) +
             launch_text("variant.then.", later, lead);
   }
   return text;
@@ -53,11 +63,18 @@ TextFile proposal_toml(const Proposal& proposal, const Bundle& lone_source) {
                                 ? "The launch and the arguments are guesses. Check them before you trust the figures."
                                 : "The launches and their inputs were captured from the program.";
   for (const std::string& note : proposal.notes) description += "\n" + note;
-  std::string text = fmt::format("format = {}\ntitle = {}\ndescription = {}\nsource = {}\n", experiment_format,
-                                 toml_string(lone_source.parsed.title), toml_values::prose(description),
-                                 toml_string(lone_source.parsed.setup.source));
+  const Experiment& before = lone_source.parsed;
+  std::string text = fmt::format("format = {}\ntitle = {}\ndescription = {}\n", experiment_format,
+                                 toml_string(before.title), toml_values::prose(description));
+  if (!before.setup.source.empty()) text += "source = " + toml_string(before.setup.source) + "\n";
+  if (!proposal.capture.empty()) text += "capture = " + toml_string(proposal.capture) + "\n";
+  text += toml_values::program(before.program);
   const std::string lead = proposal.guessed ? "guess: " : "";
   text += table_text("params", proposal.params, lead) + launch_text("", proposal.shared, lead);
+  for (const GroupSpec& group : proposal.groups) {
+    text += fmt::format("\n[[group]]\nname = {}\nkind = {}\nreason = {}\n", toml_string(group.name),
+                        toml_string(name_of(group.kind)), toml_string(group.reason));
+  }
   for (const ProposedVariant& variant : proposal.variants) {
     text += "\n";
     if (proposal.guessed && &variant == &proposal.variants.front())

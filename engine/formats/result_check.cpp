@@ -69,6 +69,8 @@ void check_method(const Method& method) {
 
 void check_point(const Point& point, const Variant& variant) {
   check_launch(point, variant.code);
+  if (const auto& own = point.in_program)
+    require(is_time(own->time_ns.value_or(1)) && is_time(own->warm_ns.value_or(1)), "a time is impossible");
   require(point.launches.size() == variant.launch_code.size(), "a point's launches do not match their code");
   for (std::size_t i = 0; i < point.launches.size(); ++i) check_launch(point.launches[i], variant.launch_code[i]);
 }

@@ -76,6 +76,16 @@ std::vector<std::pair<std::string, std::string>> buffer_members(const BufferSpec
           {"left_over", buffer.left_over ? "true" : ""}};
 }
 
+std::string program(const ProgramSpec& spec) {
+  std::string text;
+  if (!spec.commands.empty()) text += "commands = " + texts(spec.commands) + "\n";
+  if (!spec.folder.empty()) text += "folder = " + toml_string(spec.folder) + "\n";
+  if (!spec.kernel.empty()) text += "kernel = " + toml_string(spec.kernel) + "\n";
+  if (!spec.sources.empty()) text += "sources = " + texts(spec.sources) + "\n";
+  if (!spec.flags.empty()) text += "flags = " + texts(spec.flags) + "\n";
+  return text.empty() ? text : "\n[program]\n" + text;
+}
+
 std::string argument(const ArgSpec& arg) {
   if (const auto* values = std::get_if<ValueSpec>(&arg.content)) return expressions(*values);
   std::vector<std::string> members;

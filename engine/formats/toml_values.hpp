@@ -18,6 +18,8 @@ std::string expressions(std::span<const Expression> values);
 std::string texts(std::span<const std::string> values);
 /// Several lines are written as several lines.
 std::string prose(std::string_view text);
+/// The table [program], after an empty line; nothing where it would be empty.
+std::string program(const ProgramSpec& spec);
 std::string argument(const ArgSpec& arg);
 
 /// Every key of a buffer, with an empty value for those that it leaves out.

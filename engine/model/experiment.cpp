@@ -26,6 +26,16 @@ Setup setup_of(const Experiment& experiment, const VariantSpec& variant) {
   return setup;
 }
 
+bool is_capture_name(std::string_view name) {
+  return name.ends_with(".capture") && !name.starts_with('.') &&
+         std::ranges::none_of(name, [](unsigned char c) { return c == '/' || c < ' '; });
+}
+
+GroupSpec group_named(const Experiment& experiment, const std::string& name) {
+  const auto found = std::ranges::find(experiment.groups, name, &GroupSpec::name);
+  return found == experiment.groups.end() ? GroupSpec{name} : *found;
+}
+
 std::vector<VariantSpec> launches_of(const VariantSpec& variant) {
   std::vector<VariantSpec> launches(1 + variant.then.size(), variant);
   for (std::size_t i = 0; i < variant.then.size(); ++i) {
@@ -33,6 +43,7 @@ std::vector<VariantSpec> launches_of(const VariantSpec& variant) {
     VariantSpec& spec = launches[i + 1];
     spec.kernel = later.kernel;
     spec.line = later.line;
+    spec.replay = later.replay;
     LaunchSpec& launch = spec.overrides.launch;
     // A last pass of one block must stay one block, whatever grid the run chooses.
     if (later.launch.grid || later.launch.block) launch.fixed = true;

@@ -82,12 +82,17 @@ struct Setup {
   CheckSpec check;
 };
 
+/// Launches of the experiment's capture, by number: one, or one for each value of its only swept parameter. None for a
+/// launch that the experiment describes by itself.
+using Replayed = std::vector<std::uint32_t>;
+
 /// A further launch of a variant, which finds memory as the one before left it.
 struct LaterLaunch {
   std::string kernel;
   LaunchSpec launch;
   Args args;
   std::uint32_t line = 0;
+  Replayed replay;
 };
 
 /// Marks a variant that exists to test a finding.
@@ -112,11 +117,14 @@ struct VariantSpec {
   Setup overrides;
   std::vector<LaterLaunch> then;
   std::uint32_t line = 0;
+  Replayed replay;
 };
 
 /// As the kernel of an experiment's only variant, it stands for every kernel of the source.
 constexpr std::string_view any_kernel = "*";
 constexpr std::size_t most_variants = 256;
+/// Of one variant.
+constexpr std::size_t most_launches = 64;
 
 struct VariantKey {
   std::string group;
@@ -148,6 +156,27 @@ struct LibraryPlace {
   std::int64_t order = 0;
 };
 
+/// How to capture the experiment's launches. Its commands run only once a person has seen them and agreed.
+struct ProgramSpec {
+  std::vector<std::string> commands;  ///< Each is split into words, with no shell. None: the source's main().
+  std::string folder;                 ///< Where they run, on the GPU's machine. Empty: the experiment's own.
+  std::string kernel;                 ///< A regular expression: only launches whose kernel or NVTX range it finds.
+  std::vector<std::string> sources;   ///< Built and linked with the experiment's source.
+  std::vector<std::string> flags;     ///< For the host compiler and the linker, so they need consent too.
+
+  bool operator==(const ProgramSpec&) const = default;
+};
+
+/// Rivals do one job in different ways, and are compared. Steps follow one another, and are only added up.
+enum class GroupKind : std::uint8_t { rivals, steps };
+constexpr auto enum_names(GroupKind) { return spelled("rivals", "steps"); }
+
+struct GroupSpec {
+  std::string name;
+  GroupKind kind = GroupKind::rivals;
+  std::string reason;  ///< One line on why its variants stand together.
+};
+
 struct Experiment {
   std::string file;  ///< Its name, for messages.
   std::string title;
@@ -157,7 +186,15 @@ struct Experiment {
   std::optional<Expression> memcpy_bytes;  ///< Asks for a device-to-device cudaMemcpy of this size, as a yardstick.
   std::vector<VariantSpec> variants;       ///< Empty: every kernel of the source.
   std::vector<RowSpec> rows;  ///< One for each variant if any has a `row`, which makes an instruction table.
+  std::string capture;        ///< The name of the folder that holds what its variants replay.
+  ProgramSpec program;
+  std::vector<GroupSpec> groups;  ///< Those that the file describes. Any other is one of rivals.
 };
+
+/// "bench-3fa9c2d1.capture": a plain name, which leads to no other folder.
+bool is_capture_name(std::string_view name);
+
+GroupSpec group_named(const Experiment& experiment, const std::string& name);
 
 /// The experiment's setup with the variant's overrides laid over it.
 Setup setup_of(const Experiment& experiment, const VariantSpec& variant);

@@ -21,6 +21,7 @@ struct PointerAccess {
 
   [[nodiscard]] bool reads() const { return loads || updates; }
   [[nodiscard]] bool writes() const { return stores || updates; }
+  bool operator==(const PointerAccess&) const = default;
 };
 
 /// From the finest. TF32 has the digits of half.

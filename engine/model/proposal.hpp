@@ -23,6 +23,7 @@ struct ProposedLaunch {
   std::string kernel;
   ProposedValues launch;
   ProposedValues args;
+  Replayed replay;
 };
 
 struct ProposedVariant {
@@ -31,6 +32,9 @@ struct ProposedVariant {
   /// The first overrides what the variants share, and the others override the first.
   std::vector<ProposedLaunch> launches;
   std::string why_unticked;  ///< A clause that follows "It"; empty for a variant that is ticked.
+  std::string group;
+  std::string source;  ///< Where that is not the experiment's own.
+  std::string arch;    ///< Where the code needs another than the GPU's plain one, such as sm_90a.
 };
 
 struct Proposal {
@@ -39,6 +43,8 @@ struct Proposal {
   ProposedValues params;
   ProposedLaunch shared;  ///< It names no kernel.
   std::vector<ProposedVariant> variants;
+  std::string capture;
+  std::vector<GroupSpec> groups;
 };
 
 }  // namespace warpmeter

@@ -39,6 +39,20 @@ struct LaunchFacts {
   std::optional<std::vector<StallSamples>> stalls;  ///< At detailed points, where the run asked for them.
 };
 
+/// How the bytes that a replay left compare with those that the program's own launches left.
+enum class ReplayedBytes : std::uint8_t { unchecked, identical, within_tolerance, different };
+constexpr auto enum_names(ReplayedBytes) { return spelled("unchecked", "identical", "within-tolerance", "different"); }
+
+/// What is known of launches that are a program's own, unchanged.
+struct InProgram {
+  std::optional<double> time_ns;  ///< The sum of their median times there.
+  bool managed = false;           ///< They use managed memory, which a replay finds on the GPU.
+  ReplayedBytes bytes = ReplayedBytes::unchecked;
+  std::string difference;         ///< Where the bytes are different: "64 of 4,096 elements of “out” differ".
+  std::optional<double> warm_ns;  ///< Of a replay with warm caches, taken where the program's time is the shorter.
+  bool overlapped = false;        ///< They overlap on streams, so the point's time is their span, and not their sum.
+};
+
 /// One variant at one point. Of several launches, it has their total times and counts, and the rest of the longest.
 struct Point : LaunchFacts {
   std::vector<LaunchFacts> launches;  ///< Beside Variant::launch_code.
@@ -48,6 +62,7 @@ struct Point : LaunchFacts {
   std::string printed;                        ///< What the kernel's printf wrote in one launch, capped.
   std::optional<std::string> counts_missing;  ///< Why counting failed for this launch alone.
   std::optional<CheckFacts> check;
+  std::optional<InProgram> in_program;
 
   /// Its own facts, where it has no list of launches.
   [[nodiscard]] const LaunchFacts& launch(std::size_t index) const {

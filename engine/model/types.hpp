@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,6 +31,9 @@ void store(Scalar scalar, Number value, std::byte* at);
 Number load(Scalar scalar, const std::byte* at);
 /// The value's bits, zero-extended.
 std::uint64_t load_bits(Scalar scalar, const std::byte* at);
+
+/// The type of real that some bytes of unknown type look like an array of; nothing where they look like integers.
+std::optional<Scalar> likely_real(std::span<const std::byte> sample);
 
 /// A run of numbers inside a value.
 struct Field {

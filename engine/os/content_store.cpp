@@ -66,12 +66,7 @@ std::string digest_of_file(const fs::path& path) {
   return spelled(XXH3_128bits_digest(&state));
 }
 
-fs::path ContentStore::usual_folder() {
-  const std::string cache = environment("XDG_CACHE_HOME").value_or("");
-  const fs::path base =
-      cache.starts_with('/') ? fs::path(cache) : fs::path(environment("HOME").value_or("/")) / ".cache";
-  return base / "warpmeter" / "inputs";
-}
+fs::path ContentStore::usual_folder() { return user_folder("XDG_CACHE_HOME", ".cache") / "inputs"; }
 
 std::optional<fs::path> ContentStore::find(const std::string& digest) const {
   std::error_code error;

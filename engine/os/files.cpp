@@ -170,6 +170,12 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+fs::path user_folder(const char* variable, std::string_view in_home) {
+  const std::string named = environment(variable).value_or("");
+  return (named.starts_with('/') ? fs::path(named) : fs::path(environment("HOME").value_or("/")) / in_home) /
+         "warpmeter";
+}
+
 std::optional<fs::path> find_on_path(std::string_view program) {
   std::istringstream folders(environment("PATH").value_or(""));
   for (std::string folder; std::getline(folders, folder, ':');) {

@@ -36,6 +36,8 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 std::filesystem::path program_folder();
 std::optional<std::string> environment(const char* name);
+/// Warpmeter's folder in the one that an XDG variable names, or else in that one of the home folder.
+std::filesystem::path user_folder(const char* variable, std::string_view in_home);
 std::optional<std::filesystem::path> find_on_path(std::string_view program);
 
 /// A private temporary folder, removed with its owner.

@@ -131,24 +131,22 @@ void add(NotCounted& event, Result& result) { point_at(result, event.cell).count
 
 void add(Disassembled& event, Result& result) {
   CodePtr listed;
-  const auto list = [&](CodePtr& code) {
-    if (!code || code->symbol != event.symbol) return;
+  for (const auto& [index, launch] : event.holders) {
+    require(index < result.variants.size());
+    Variant& variant = result.variants[index];
+    require(launch < variant.listed_launches() && variant.code_of(launch));
     if (!listed) {
-      Code copy = *code;
+      Code copy = *variant.code_of(launch);
       copy.instructions = std::move(event.instructions);
       copy.sass_missing = std::move(event.missing);
       listed = std::make_shared<const Code>(std::move(copy));
     }
-    code = listed;
-  };
-  for (const std::size_t index : event.variants) {
-    require(index < result.variants.size());
     // What arrived earlier is still shown after a refusal, so nothing changes before it has passed its check.
-    Variant changed = result.variants[index];
-    list(changed.code);
-    std::ranges::for_each(changed.launch_code, list);
+    Variant changed = variant;
+    if (launch == changed.main_launch()) changed.code = listed;
+    if (!changed.launch_code.empty()) changed.launch_code[launch] = listed;
     check_variant(changed, result.experiment);
-    result.variants[index] = std::move(changed);
+    variant = std::move(changed);
   }
 }
 
@@ -173,6 +171,15 @@ void add(OutputsChecked& event, Result& result) {
   point.outputs = std::move(event.outputs);
   point.check = std::move(event.check);
   point.printed = std::move(event.printed);
+}
+
+void add(ReplayChecked& event, Result& result) {
+  Point& point = measured_point_at(result, event.cell);
+  Point changed = point;
+  changed.in_program = std::move(event.facts);
+  if (event.span) changed.timing = std::move(event.span);
+  check_point(changed, result.variants[event.cell.variant]);
+  point = std::move(changed);
 }
 
 void add(Failed& event, Result& result) {

@@ -20,17 +20,18 @@ constexpr std::string_view opening = R"({"lease":)";
 }  // namespace
 
 WARPMETER_JSON_DEFINE(Cell, variant, point)
-WARPMETER_JSON_DEFINE(Resume, step, dropped, too_long, method, failed_probes)
+WARPMETER_JSON_DEFINE(Resume, step, dropped, too_long, method, failed_probes, attempts, capture)
 WARPMETER_JSON_DEFINE(Upload, digest, offset, last)
 WARPMETER_JSON_DEFINE(Request, task, experiment, options, arch, resume, folder, inputs, upload, program_arguments,
                       program_output)
 WARPMETER_JSON_DEFINE(Hello, protocol, warpmeter)
-WARPMETER_JSON_DEFINE(Progress, text, fraction)
+WARPMETER_JSON_DEFINE(Progress, text, fraction, in_program, output)
 WARPMETER_JSON_DEFINE(Started, result)
-WARPMETER_JSON_DEFINE(Disassembled, variants, symbol, instructions, missing)
+WARPMETER_JSON_DEFINE(Disassembled, holders, instructions, missing)
 WARPMETER_JSON_DEFINE(MethodKnown, method)
 WARPMETER_JSON_DEFINE(Timed, cell, launches)
 WARPMETER_JSON_DEFINE(OutputsChecked, cell, outputs, check, printed)
+WARPMETER_JSON_DEFINE(ReplayChecked, cell, facts, span)
 WARPMETER_JSON_DEFINE(CopyTimed, copy)
 WARPMETER_JSON_DEFINE(Captured, toml, output, notes, guessed)
 WARPMETER_JSON_DEFINE(Wanted, digests, header)
@@ -48,9 +49,10 @@ WARPMETER_JSON_DEFINE(Finished, outcome, message)
 namespace {
 
 /// In the order of Event's alternatives.
-constexpr auto event_names = spelled("hello", "progress", "started", "disassembled", "method", "timed", "compared",
-                                     "counted", "instructions", "sampled", "failed", "not-counted", "diagnosis",
-                                     "restart", "finished", "outputs", "copy-timed", "captured", "wanted");
+constexpr auto event_names =
+    spelled("hello", "progress", "started", "disassembled", "method", "timed", "compared", "counted", "instructions",
+            "sampled", "failed", "not-counted", "diagnosis", "restart", "finished", "outputs", "copy-timed", "captured",
+            "wanted", "replay-checked");
 static_assert(event_names.size() == std::variant_size_v<Event>);
 
 template <std::size_t Index = 0>

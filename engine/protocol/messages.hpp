@@ -15,7 +15,7 @@
 /// each Request with events, of which the last is Finished or Restart.
 namespace warpmeter::protocol {
 
-constexpr int version = 3;
+constexpr int version = 4;
 
 /// One variant at one point.
 struct Cell {
@@ -32,10 +32,25 @@ struct Resume {
   std::set<Cell> too_long;  ///< To be run patched.
   Method method;
   std::map<std::size_t, Probe> failed_probes;  ///< By variant, the first that it did not survive.
+  std::uint32_t attempts = 0;  ///< Of workers that could not take on a replayed program's addresses or limits.
+  std::string capture;         ///< Of a program that has run, and whose launches are being surveyed.
 };
 
-enum class Task : std::uint8_t { run, inspect, doctor, cancel, capture, offer, upload };
-constexpr auto enum_names(Task) { return spelled("run", "inspect", "doctor", "cancel", "capture", "offer", "upload"); }
+enum class Task : std::uint8_t {
+  run,
+  inspect,
+  doctor,
+  cancel,
+  capture,
+  offer,
+  upload,
+  enough,  ///< Like `cancel`, it comes during a request: a capture stops its program, and goes on with what it has.
+  keep,    ///< Moves the experiment's capture to where nothing evicts it, on the worker's machine.
+  forget,  ///< Deletes the experiment's capture there; with no experiment, every capture in the cache.
+};
+constexpr auto enum_names(Task) {
+  return spelled("run", "inspect", "doctor", "cancel", "capture", "offer", "upload", "enough", "keep", "forget");
+}
 
 /// A piece of an input file, on its way to a worker that lacks it. On the line, its bytes follow the JSON and a tab, as
 /// one zstd frame in which line breaks are escaped.
@@ -69,6 +84,8 @@ struct Hello {
 struct Progress {
   std::string text;
   double fraction = 0;
+  bool in_program = false;  ///< A program is running, which Task::enough would stop.
+  std::string output;       ///< Whole lines that it has printed since the last event.
 };
 
 /// The variants are compiled, and their launches planned.
@@ -76,10 +93,9 @@ struct Started {
   Result result;
 };
 
-/// One kernel's SASS, for the variants that have it from one compile.
+/// One kernel's SASS.
 struct Disassembled {
-  std::vector<std::size_t> variants;
-  std::string symbol;
+  std::vector<std::pair<std::size_t, std::size_t>> holders;  ///< Variants, and which of their launches run it.
   std::vector<Instruction> instructions;
   std::optional<std::string> missing;
 };
@@ -99,6 +115,13 @@ struct OutputsChecked {
   std::vector<Output> outputs;
   std::optional<CheckFacts> check;
   std::string printed;
+};
+
+/// A program's own launches have been held against their replay.
+struct ReplayChecked {
+  Cell cell;
+  InProgram facts;
+  std::optional<Timing> span;  ///< Where they overlap.
 };
 
 struct CopyTimed {
@@ -182,7 +205,7 @@ struct Finished {
 
 using Event = std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted,
                            InstructionsCounted, Sampled, Failed, NotCounted, Diagnosis, Restart, Finished,
-                           OutputsChecked, CopyTimed, Captured, Wanted>;
+                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked>;
 
 /// Each gives one line, with its line end.
 std::string encode(const Request& request);

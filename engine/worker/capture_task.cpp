@@ -43,22 +43,6 @@ Bundle alone(const Bundle& bundle) {
       bundle.sources);
 }
 
-compile::Unit unit_of(const Bundle& bundle, const std::string& arch) {
-  const Experiment& experiment = bundle.parsed;
-  return {.files = bundle.sources,
-          .source = bundle_path(experiment.setup.source),
-          .flags = experiment.variants.empty() ? Flags{} : flags_of(experiment, experiment.variants.front()),
-          .arch = arch};
-}
-
-std::string why_not_built(const compile::Program& program) {
-  const std::string log = compile::without_resource_report(program.log);
-  const std::size_t undefined = log.find("undefined reference");
-  return fmt::format("The program does not build ({}). Put all its code in this file or its headers.",
-                     undefined == std::string::npos ? compile::first_error(log)
-                                                    : log.substr(undefined, log.find('\n', undefined) - undefined));
-}
-
 ProgramRun run_program(const compile::Program& program, const capture::Config& config,
                        const protocol::Request& request) {
   const std::filesystem::path folder = program.executable.parent_path();
@@ -109,7 +93,13 @@ void capture_program(Resources& resources, const protocol::Request& request, con
   const protocol::Request bare{.experiment = alone(request.experiment)};
   const os::ScratchFolder folder(resources.modules().scratch());
   const auto build = [&] {
-    return compile::build_program(resources.toolkit(), unit_of(bare.experiment, device.arch()), folder);
+    return compile::build_program(
+        resources.toolkit(),
+        compile::unit_of(
+            bare.experiment, bare.experiment.parsed,
+            bare.experiment.parsed.variants.empty() ? VariantSpec{} : bare.experiment.parsed.variants.front(),
+            device.arch()),
+        bare.experiment.parsed.program, folder);
   };
   auto building = std::async(std::launch::async, build);
   const Result compiled = prepare(resources, bare, std::nullopt, device.arch(), link).result;
@@ -134,7 +124,7 @@ void capture_program(Resources& resources, const protocol::Request& request, con
   for (const Variant& variant : compiled.variants) {
     if (!variant.code) continue;
     config.kernels[demangled(variant.code->symbol)] =
-        capture::config_for(*variant.code, [&](const std::string& symbol) { return program.symbol_like(symbol); });
+        capture::config_for(*variant.code, [&](const std::string& symbol) { return symbol; });
   }
   const GpuLock gpu_lock(device, link);
   if (measure::set_up_of(device).exclusive) resources.close_gpu();

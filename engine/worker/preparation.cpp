@@ -257,10 +257,11 @@ void Listings::send(const compile::Module& module) {
   const std::shared_future<compile::Disassembly> disassembly = module.disassembly();
   while (disassembly.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) link_->check_cancelled();
 
-  std::map<CodePtr, std::vector<std::size_t>> holders;
+  std::map<CodePtr, std::vector<std::pair<std::size_t, std::size_t>>> holders;
   for (std::size_t i = 0; i < preparation_->variants.size(); ++i) {
     if (preparation_->variants[i].module.get() != &module) continue;
-    for (const CodePtr& code : preparation_->variants[i].codes) holders[code].push_back(i);
+    for (std::size_t k = 0; k < preparation_->variants[i].codes.size(); ++k)
+      holders[preparation_->variants[i].codes[k]].emplace_back(i, k);
   }
   for (const auto& [bare, variants] : holders) {
     Code code = *bare;
@@ -268,7 +269,7 @@ void Listings::send(const compile::Module& module) {
     code.sass_missing = disassembly.get().missing;
     if (code.instructions.empty() && !code.sass_missing)
       code.sass_missing = "nvdisasm's listing could not be read. Use the nvdisasm of CUDA 12 or 13.";
-    link_->send(protocol::Disassembled{variants, code.symbol, code.instructions, code.sass_missing});
+    link_->send(protocol::Disassembled{variants, code.instructions, code.sass_missing});
     listed_[bare] = std::make_shared<const Code>(std::move(code));
   }
 }

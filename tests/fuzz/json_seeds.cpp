@@ -71,8 +71,7 @@ std::string events_of(const Result& result) {
   std::string later = encode(MethodKnown{result.method}) + encode(Compared{std::move(planned.differences)});
   for (std::size_t v = 0; v < planned.variants.size(); ++v) {
     Variant& variant = planned.variants[v];
-    if (variant.code)
-      later += encode(Disassembled{{v}, variant.code->symbol, std::move(test::own_code(variant).instructions)});
+    if (variant.code) later += encode(Disassembled{{{v, 0}}, std::move(test::own_code(variant).instructions)});
     for (std::size_t p = 0; p < variant.points.size(); ++p) {
       const Point point = std::exchange(variant.points[p], Point{{.shape = variant.points[p].shape}});
       later += point.timing ? encode(Timed{{v, p}, {*point.timing}}) + encode(OutputsChecked{{v, p}, point.outputs})
@@ -101,7 +100,7 @@ Seeds results() {
 Seeds events() {
   const Result bare{.device = Device{},
                     .variants = {{.name = "a", .code = std::make_shared<Code>(), .points = {Point{}}}}};
-  Seeds all{encode(Started{bare}) + encode(Disassembled{{0}, "", {{.opcode = "BRA", .target = 0}}}) +
+  Seeds all{encode(Started{bare}) + encode(Disassembled{{{0, 0}}, {{.opcode = "BRA", .target = 0}}}) +
                 encode(Timed{{}, {Timing{{1000}}}}) + encode(CopyTimed{{64, {{1000}}}}) +
                 encode(NotCounted{{}, "long"}) + encode(Sampled{{}, {{StallSamples{0, "wait", 1}}}}) +
                 encode(InstructionsCounted{{}, {Executed{.instructions = {{1, 1, 1}}, .accesses = {{0, 2, 1}}}}}),

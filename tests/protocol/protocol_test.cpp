@@ -78,11 +78,10 @@ TEST(Protocol, FiguresThatLeaveTheirListingAreRefusedAndChangeNothing) {
   Result result = library::recording("three-loops").value();
   const std::string before = encode(Started{result});
   const Result two_points{.variants = {{.points = {Point{}, Point{}}}}};
-  for (const Event& event : std::vector<Event>{InstructionsCounted{{}, {Executed{.instructions = {{}}}}},
-                                               InstructionsCounted{{}, {Executed{.accesses = {{99999}}}}},
-                                               Sampled{{}, {{StallSamples{99999}}}},
-                                               Disassembled{{0}, result.variants[0].code->symbol, {{.target = 7}}},
-                                               MethodKnown{{.timer_step_ns = -1}}, Started{two_points}}) {
+  for (const Event& event : std::vector<Event>{
+           InstructionsCounted{{}, {Executed{.instructions = {{}}}}},
+           InstructionsCounted{{}, {Executed{.accesses = {{99999}}}}}, Sampled{{}, {{StallSamples{99999}}}},
+           Disassembled{{{0, 0}}, {{.target = 7}}}, MethodKnown{{.timer_step_ns = -1}}, Started{two_points}}) {
     EXPECT_TRUE(says(error_of<SetupError>([&] { protocol::apply(event, result); }), {"do not fit together"}));
     EXPECT_EQ(encode(Started{result}), before);
   }
