@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "explain/findings.hpp"
+#include "explain/replay.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::explain {
@@ -19,6 +20,7 @@ std::string why_nothing_ran(const Result* result, const Comparison& comparison) 
 
 std::string why_not_timed(const Row& row) {
   const std::string name = in_quotes(row.variant->name);
+  if (is_not_replayed(*row.point)) return fmt::format("{} was not replayed: {}", name, *row.error());
   if (row.error()) {
     return fmt::format("{} {}: {}", name, row.point->illegal ? "cannot be launched" : "failed",
                        row.error()->substr(0, row.error()->find('\n')));
@@ -41,6 +43,12 @@ std::string why_no_details(const Result& result, std::size_t point, std::string_
   if (keeps_details(result, point)) return {};
   return fmt::format("A sweep of more than {} points keeps {} at its first point only. Run this point alone.",
                      most_detailed_points, what);
+}
+
+std::string why_no_lines(const Variant& variant, const Code& code) {
+  const auto has_line = [](const Instruction& instruction) { return instruction.source.line != 0; };
+  if (!is_prebuilt(code) || code.instructions.empty() || std::ranges::any_of(code.instructions, has_line)) return {};
+  return in_quotes(variant.name) + " has no source lines. For a kernel that you build yourself, add -lineinfo.";
 }
 
 }  // namespace warpmeter::explain

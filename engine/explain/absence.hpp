@@ -19,4 +19,7 @@ std::string why_not_counted(const Result& result, const Row& row);
 /// Says, at a point of a large sweep that keeps only totals, that `what` needs a run of its own.
 std::string why_no_details(const Result& result, std::size_t point, std::string_view what);
 
+/// Why no instruction of this launch of the variant leads to a line of source.
+std::string why_no_lines(const Variant& variant, const Code& code);
+
 }  // namespace warpmeter::explain

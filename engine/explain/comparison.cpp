@@ -4,6 +4,7 @@
 
 #include "explain/clocks.hpp"
 #include "explain/figures.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::explain {
 namespace {
@@ -40,9 +41,23 @@ void judge(Row& row, const Row& baseline, double tolerance) {
 
 }  // namespace
 
+double Comparison::total_ns() const {
+  double total = 0;
+  for (const Row& row : rows) total += row.figures.time_ns && !row.variant->trial ? row.figures.time_ns->value : 0;
+  return total;
+}
+
+bool holds_guesses(const Bundle& bundle) { return contains(bundle.toml.text, "# guess"); }
+
 Comparison compare(const Result& result, const std::string& group, std::size_t point, const Choices& choices) {
   static const Point unplanned;
-  Comparison comparison{group, point};
+  const GroupSpec spec = group_named(result.experiment.parsed, group);
+  const bool steps = spec.kind == GroupKind::steps;
+  Comparison comparison{.group = group,
+                        .point = point,
+                        .kind = spec.kind,
+                        .reason = spec.reason,
+                        .guessed = holds_guesses(result.experiment)};
   const auto chosen = choices.baselines.find(group);
   std::vector<Side> sides;
   std::size_t standard = 0;
@@ -52,7 +67,9 @@ Comparison compare(const Result& result, const std::string& group, std::size_t p
     sides.push_back({&variant, point < variant.points.size() ? &variant.points[point] : &unplanned});
   }
   // A hidden variant is still a witness.
-  std::vector<OutputVerdict> verdicts = judge_outputs(result, sides, standard);
+  std::vector<OutputVerdict> verdicts =
+      steps ? std::vector(sides.size(), OutputVerdict{.reason = "a step has no rival to compare it with"})
+            : judge_outputs(result, sides, standard);
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const auto [variant, own] = sides[i];
     if (choices.hidden.contains(variant->key())) continue;
@@ -63,7 +80,8 @@ Comparison compare(const Result& result, const std::string& group, std::size_t p
                                .output = std::move(verdicts[i])});
   }
   comparison.slowed = slowed_timing(result, comparison) != nullptr;
-  comparison.baseline = choose_baseline(comparison, choices);
+  comparison.baseline = choose_baseline(comparison, steps ? Choices{} : choices);
+  if (steps) return comparison;
   comparison.reference = first_row(comparison.rows, [](const Row& row) { return row.variant->reference; });
   for (std::size_t i = 0; comparison.baseline && i < comparison.rows.size(); ++i) {
     Row& row = comparison.rows[i];

@@ -47,7 +47,17 @@ struct Comparison {
   std::optional<std::size_t> baseline;   ///< In `rows`.
   std::optional<std::size_t> reference;  ///< In `rows`.
   bool slowed = false;                   ///< Whether the SM clock was low or unsteady.
+  /// Steps have no ratios, verdicts or checks against each other. Their `baseline` is only the first that ran.
+  GroupKind kind = GroupKind::rivals;
+  std::string reason;    ///< Why these stand together, where the experiment says.
+  bool guessed = false;  ///< Whether the launch and the arguments are still as Warpmeter guessed them.
+
+  /// Of the rows that have a time.
+  [[nodiscard]] double total_ns() const;
 };
+
+/// Whether the .toml still has a guess as it was proposed.
+bool holds_guesses(const Bundle& bundle);
 
 Comparison compare(const Result& result, const std::string& group, std::size_t point, const Choices& choices = {});
 

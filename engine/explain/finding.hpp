@@ -16,7 +16,7 @@ enum class FindingId : std::uint8_t {
   loop_overhead, fp64, division, math_library, pipe_rate, local_memory, spills, divergence, uncoalesced,
   bank_conflicts, atomics, constant_cache, memory_traffic, more_instructions,
   dependency_chain, underfilled, occupancy, tail, bandwidth_bound, compute_bound,
-  unexplained, race, out_of_bounds, throttled
+  unexplained, race, out_of_bounds, throttled, replay_differs, overlap
 };
 constexpr auto enum_names(FindingId) {
   return spelled(
@@ -24,7 +24,7 @@ constexpr auto enum_names(FindingId) {
     "bad-values", "loop-overhead", "fp64", "division", "math-library", "pipe-rate", "local-memory", "spills",
     "divergence", "uncoalesced", "bank-conflicts", "atomics", "constant-cache", "memory-traffic", "more-instructions",
     "dependency-chain", "underfilled", "occupancy", "tail", "bandwidth-bound", "compute-bound", "unexplained",
-    "race", "out-of-bounds", "throttled");
+    "race", "out-of-bounds", "throttled", "replay-differs", "overlap");
 }
 // clang-format on
 

@@ -41,12 +41,37 @@ std::string reason_for(const Comparison& comparison, const Finding& finding) {
   return finding.id == FindingId::same_code ? finding.reason : "";
 }
 
+/// What a finding says of a lone kernel's time, as a clause.
+std::string limit_clause(const Finding& finding) {
+  if (finding.id == FindingId::work_removed) return "and does no work";
+  if (finding.id == FindingId::launch_bound) return "limited by the cost of launching";
+  if (finding.kind != FindingKind::limit) return {};
+  switch (finding.id) {
+    case FindingId::bandwidth_bound:
+    case FindingId::compute_bound: return "l" + finding.title.substr(1);
+    case FindingId::underfilled: return "limited by too few threads";
+    case FindingId::occupancy: return "limited by occupancy";
+    case FindingId::tail: return "limited by its last blocks";
+    case FindingId::dependency_chain: return "limited by latency";
+    case FindingId::uncoalesced: return "limited by uncoalesced accesses";
+    case FindingId::fp64: return "limited by double precision";
+    default: return "limited by " + replaced(std::string(name_of(finding.id)), "-", " ");
+  }
+}
+
+std::string cause_clause(const Comparison& comparison, const Finding& finding) {
+  if (lone_row(comparison) != nullptr) return limit_clause(finding);
+  if (!comparison.baseline || comparison.kind == GroupKind::steps) return {};
+  const std::string reason = reason_for(comparison, finding);
+  return reason.empty() ? "" : "because " + reason;
+}
+
 }  // namespace
 
 std::string headline(const Comparison& comparison, double tolerance, const std::vector<Finding>& findings) {
   for (const Finding& finding : findings) {
-    const std::string reason = comparison.baseline ? reason_for(comparison, finding) : "";
-    if (!reason.empty()) return headline(comparison, tolerance, std::string_view(reason));
+    const std::string cause = cause_clause(comparison, finding);
+    if (!cause.empty()) return headline(comparison, tolerance, std::string_view(cause));
   }
   return headline(comparison, tolerance);
 }

@@ -28,6 +28,7 @@ std::vector<Finding> most_important(std::vector<Finding> found) {
   constexpr std::size_t few = 4;
   // What voids the times goes first, and what explains the gap before what only qualifies it.
   const auto urgency = [](FindingId id) {
+    if (id == FindingId::replay_differs) return -1;
     if (id == FindingId::throttled) return 0;
     if (is_of_outputs(id)) return 1;
     return id == FindingId::bad_values || id == FindingId::unexplained ? 3 : 2;
@@ -43,6 +44,15 @@ std::vector<Finding> most_important(std::vector<Finding> found) {
     if (needed || kept.size() < (first_limit ? few : few - 1)) kept.push_back(std::move(finding));
   }
   return kept;
+}
+
+/// Any of these can come from a launch that the kernel was not written for.
+void doubt_the_guess(Finding& finding) {
+  const bool is_fault = is_of_outputs(finding.id) || finding.id == FindingId::bad_values ||
+                        finding.id == FindingId::work_removed || finding.id == FindingId::unequal_work;
+  if (!is_fault || finding.kind != FindingKind::misleads) return;
+  finding.text += " The launch and the arguments are guesses, so this need not be the kernel's fault.";
+  finding.advice = "Check the guesses first. If they are right: " + finding.advice;
 }
 
 class FindingSearch {
@@ -68,11 +78,15 @@ class FindingSearch {
     for (const Subject& subject : subjects_) look_at(subject);
     const std::vector<Pair> pairs = gaps();
     for (const Pair& pair : pairs) explain_gap(pair, &pair == pairs.data());
-    explain_wrong_gaps();
-    compare_outputs_and_code();
+    if (!are_steps()) {
+      explain_wrong_gaps();
+      compare_outputs_and_code();
+    }
     if (!subjects_.empty() && std::ranges::all_of(subjects_, &Subject::counted)) name_limits(pairs.empty());
     std::vector<Finding> findings = most_important(std::move(found_));
     for (Finding& finding : findings) {
+      drop_impossible_remedy(finding);
+      if (comparison_->guessed) doubt_the_guess(finding);
       finding.trial = trial_of(*result_, *comparison_, finding);
       name_launches(finding);
     }
@@ -80,6 +94,14 @@ class FindingSearch {
   }
 
  private:
+  [[nodiscard]] bool are_steps() const { return comparison_->kind == GroupKind::steps; }
+
+  void drop_impossible_remedy(Finding& finding) const {
+    const auto& remedy = finding.remedy;
+    if (remedy && (remedy->flags || remedy->launch) && is_prebuilt(*row_of(finding.variants.front()).variant))
+      finding.remedy.reset();
+  }
+
   [[nodiscard]] bool is_baseline(const Subject& subject) const {
     return comparison_->baseline && subject.row == &comparison_->rows[*comparison_->baseline];
   }
@@ -98,7 +120,9 @@ class FindingSearch {
 
   /// Says which of several launches the evidence is from.
   void name_launches(Finding& finding) const {
-    if (finding.id == FindingId::throttled || (finding.evidence.empty() && finding.places.empty())) return;
+    const bool of_whole = finding.id == FindingId::throttled || finding.id == FindingId::replay_differs ||
+                          finding.id == FindingId::overlap;
+    if (of_whole || (finding.evidence.empty() && finding.places.empty())) return;
     for (const std::string& name : {finding.variants.front(), finding.against}) {
       const Variant* variant = name.empty() ? nullptr : row_of(name).variant;
       if (variant == nullptr || variant->launches.empty()) continue;
@@ -121,6 +145,7 @@ class FindingSearch {
     // Scattered loads and scattered stores are told apart, and so are two ways of being wrong.
     const auto same = std::ranges::find_if(found_, [&](const Finding& each) {
       if (each.id != found->id) return false;
+      if (each.id == FindingId::replay_differs) return each.title == found->title;
       if (!fault_of(each).empty() || !fault_of(*found).empty()) return fault_of(each) == fault_of(*found);
       return each.title == found->title || each.kind != found->kind || each.kind == FindingKind::limit;
     });
@@ -144,7 +169,9 @@ class FindingSearch {
   }
 
   void look_at(const Subject& subject) {
-    add(does_nothing(subject));
+    add(replay_differs(*comparison_, subject));
+    add(overlap(subject));
+    if (!are_steps()) add(does_nothing(subject));
     add(debug_build(subject));
     add(bad_values(subject));
     if (result_->device) {
@@ -157,7 +184,7 @@ class FindingSearch {
 
   /// Each variant against the baseline, the widest gap first; then those in between against the fastest.
   [[nodiscard]] std::vector<Pair> gaps() const {
-    if (baseline_ == nullptr || !result_->device || baseline_->row->output.is_wrong()) return {};
+    if (are_steps() || baseline_ == nullptr || !result_->device || baseline_->row->output.is_wrong()) return {};
     std::vector<Pair> pairs;
     const Subject* fastest = baseline_;
     for (const Subject& each : subjects_) {
@@ -253,13 +280,15 @@ class FindingSearch {
       for (const Subject& subject : subjects_) add(launch_bound(subject));
       return;
     }
-    std::vector<Finding> fault = shared_fault(*result_, subjects_);
+    std::vector<Finding> fault = are_steps() ? std::vector<Finding>{} : shared_fault(*result_, subjects_);
     for (Finding& each : fault) add(std::move(each));
     if (!fault.empty()) return;
     std::vector<const Subject*> by_time;
     by_time.reserve(subjects_.size());
     for (const Subject& subject : subjects_) by_time.push_back(&subject);
     std::ranges::stable_sort(by_time, {}, &Subject::ns);
+    // Of rivals the winner matters most, and of steps the longest.
+    if (are_steps()) std::ranges::reverse(by_time);
     for (const Subject* subject : by_time) {
       if (found_for(FindingId::work_removed, *subject) == nullptr && !subject->is_yardstick() &&
           !subject->row->output.is_wrong())

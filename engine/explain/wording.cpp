@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "explain/bounds.hpp"
 #include "explain/clocks.hpp"
 #include "explain/figures.hpp"
 #include "explain/output_wording.hpp"
+#include "explain/replay.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
@@ -34,12 +36,65 @@ std::string wrong_headline(const Comparison& comparison, const Row& wrong) {
       std::ranges::count_if(comparison.rows,
                             [](const Row& row) { return row.output.is_wrong() && !row.variant->trial; }) -
       1;
-  return fmt::format("{} is not comparable: {}{}{}", in_quotes(wrong.variant->name), verdict.reason,
+  return fmt::format("{} is not comparable{}: {}{}{}", in_quotes(wrong.variant->name),
+                     comparison.guessed ? " on a guessed launch, which may not suit it" : "", verdict.reason,
                      verdict.disputed ? fmt::format("; it and {} disagree", in_quotes(verdict.against->name)) : "",
                      others == 0 ? "" : fmt::format("; {} more differ{} too", others, others == 1 ? "s" : ""));
 }
 
+/// ", at 63% of the DRAM peak": whichever of memory and arithmetic it comes nearer to.
+std::string nearest_peak_text(const Figures& figures) {
+  const double memory = figures.dram_bytes.value_or(Rate{}).share_of_peak.value_or(0);
+  const double arithmetic = figures.ops.value_or(Rate{}).share_of_peak.value_or(0);
+  if (memory == 0 && arithmetic == 0) return {};
+  std::string peak(memory >= arithmetic ? "DRAM" : name_of(*figures.ops_type));
+  if (!peak.starts_with("tensor"))
+    std::ranges::transform(peak, peak.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+  return fmt::format(", at {} of the {} peak", percent_text(std::max(memory, arithmetic)), peak);
+}
+
+bool is_timed(const Row& row) { return row.figures.time_ns && !row.variant->trial; }
+
+std::string steps_headline(const Comparison& comparison) {
+  const Row& longest = *std::ranges::max_element(
+      comparison.rows, {}, [](const Row& row) { return is_timed(row) ? row.figures.time_ns->value : 0; });
+  const auto timed = std::ranges::count_if(comparison.rows, is_timed);
+  const auto all = std::ranges::count_if(comparison.rows, [](const Row& row) { return !row.variant->trial; });
+  return fmt::format("{}{} steps take {}; {} is {} of that", timed, timed == all ? "" : fmt::format(" of {}", all),
+                     duration_text(comparison.total_ns()), in_quotes(longest.variant->name),
+                     step_share_text(comparison, longest));
+}
+
+/// The start of a headline, where a replay is not what the program did. A warm cache is too common to lead with.
+std::string replay_lead(const Comparison& comparison) {
+  const Row& row = *std::ranges::min_element(
+      comparison.rows, {}, [](const Row& each) { return replay_gap(*each.point).value_or(ReplayGap::warm_cache); });
+  const ReplayGap gap = replay_gap(*row.point).value_or(ReplayGap::warm_cache);
+  if (gap == ReplayGap::warm_cache) return {};
+  const std::string name = in_quotes(row.variant->name);
+  if (gap == ReplayGap::other_bytes) return fmt::format("The replay of {} left other bytes than the program; ", name);
+  return fmt::format("In the program {} took {} ({}); replayed, ", name, duration_text(*in_program_ns(*row.point)),
+                     gap == ReplayGap::page_migration ? "page migration" : "cause not known");
+}
+
+std::string nothing_ran_headline(const Comparison& comparison) {
+  const Row& first = comparison.rows.front();
+  if (is_not_replayed(*first.point)) {
+    const auto time = in_program_ns(*first.point);
+    return "Nothing could be replayed" +
+           (time ? fmt::format("; in the program {} took {}", in_quotes(first.variant->name), duration_text(*time))
+                 : "");
+  }
+  if (!first.variant->code) return "No variant compiles";
+  return comparison.guessed ? "No variant ran on the guessed launch" : "No variant ran";
+}
+
 std::string gap_headline(const Comparison& comparison, double tolerance) {
+  if (const Row* lone = lone_row(comparison)) {
+    return fmt::format("{} takes {}{}", in_quotes(lone->variant->name), duration_text(lone->figures.time_ns->value),
+                       nearest_peak_text(lone->figures));
+  }
+  if (comparison.kind == GroupKind::steps) return steps_headline(comparison);
   const Row& baseline = comparison.rows[*comparison.baseline];
   const std::string base = in_quotes(baseline.variant->name);
   const std::vector<const Row*> rows = contenders(comparison);
@@ -99,18 +154,37 @@ const Row* widest_gap(const Comparison& comparison) {
   return widest == rows.end() ? nullptr : *widest;
 }
 
-std::string headline(const Comparison& comparison, double tolerance, std::string_view because) {
+const Row* lone_row(const Comparison& comparison) {
+  return std::ranges::count_if(comparison.rows, is_timed) == 1 ? &*std::ranges::find_if(comparison.rows, is_timed)
+                                                               : nullptr;
+}
+
+std::string step_share_text(const Comparison& comparison, const Row& row) {
+  if (comparison.kind != GroupKind::steps || !is_timed(row)) return {};
+  return percent_text(row.figures.time_ns->value / comparison.total_ns());
+}
+
+std::string limit_text(const Result& result, const Row& row) {
+  if (!row.point->executed && !row.point->ptx_executed) return {};
+  const Work work = work_of(row);
+  const Bounds bounds = bounds_of(result, row, work);
+  return work.basis == Basis::listing || bounds.shares.empty() ? "" : resource_label(bounds.limit(), bounds.pipe);
+}
+
+std::string headline(const Comparison& comparison, double tolerance, std::string_view cause) {
   if (comparison.rows.empty()) return "No variant is ticked";
-  if (!comparison.baseline) return comparison.rows.front().variant->code ? "No variant ran" : "No variant compiles";
+  if (!comparison.baseline) return nothing_ran_headline(comparison);
   const Row& baseline = comparison.rows[*comparison.baseline];
   if (!baseline.figures.time_ns) return {};
   if (is_preview(*baseline.point)) return "First times, from too few launches for a verdict";
+  const std::string lead = replay_lead(comparison);
   const std::string slowed = comparison.slowed ? ", on a slowed GPU" : "";
-  if (const Row* wrong = first_wrong(comparison)) return wrong_headline(comparison, *wrong) + slowed;
+  if (const Row* wrong = first_wrong(comparison)) return lead + wrong_headline(comparison, *wrong) + slowed;
 
   std::string text = gap_headline(comparison, tolerance);
-  if (!because.empty()) text += fmt::format(", because {}", because);
-  text += slowed;
+  if (!lead.empty()) text[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(text[0])));
+  text = fmt::format("{}{}{}{}{}{}", lead, text, comparison.guessed ? " (launch guessed)" : "",
+                     cause.empty() ? "" : ", ", cause, slowed);
   const Row* widest = widest_gap(comparison);
   if (widest == nullptr || match_of(widest->outputs) <= Match::unknown ||
       !(widest->output.unlike || baseline.output.unlike))
@@ -121,7 +195,8 @@ std::string headline(const Comparison& comparison, double tolerance, std::string
 std::string launch_text(const Comparison& comparison) {
   std::set<std::pair<Dim3, Dim3>> launches;
   for (const Row& row : comparison.rows) {
-    if (!row.variant->points.empty()) launches.emplace(row.point->shape.grid, row.point->shape.block);
+    if (!row.variant->points.empty() && !is_not_replayed(*row.point))
+      launches.emplace(row.point->shape.grid, row.point->shape.block);
   }
   if (launches.size() != 1) return launches.empty() ? "" : "launches differ";
   return launch_label(launches.begin()->first, launches.begin()->second);
@@ -150,6 +225,11 @@ std::string conditions_text(const Result& result, const Comparison& comparison) 
 }
 
 std::string sweep_headline(const Result& result, const std::vector<Comparison>& points) {
+  if (!points.empty() && points.front().kind == GroupKind::steps) {
+    const Comparison& longest = *std::ranges::max_element(points, {}, &Comparison::total_ns);
+    if (longest.total_ns() == 0) return "No variant ran";
+    return fmt::format("At {}, {}", point_label(result.axes, longest.point), gap_headline(longest, 0));
+  }
   const Row* quickest = nullptr;
   std::size_t at = 0;
   for (const Comparison& point : points) {

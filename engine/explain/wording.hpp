@@ -28,8 +28,17 @@ const Row* first_wrong(const Comparison& comparison);
 /// The row that is furthest from the baseline, if any is clearly apart.
 const Row* widest_gap(const Comparison& comparison);
 
-/// One sentence on a wrong output, or else on the largest gap in time, with its cause if `because` gives one.
-std::string headline(const Comparison& comparison, double tolerance, std::string_view because = {});
+/// The one variant that has a time, where no other has.
+const Row* lone_row(const Comparison& comparison);
+
+/// "78%": a step's part of the time of all. Empty for a rival.
+std::string step_share_text(const Comparison& comparison, const Row& row);
+/// "DRAM", "waiting for memory": the row's tightest bound. Empty until it is counted. It reads every instruction.
+std::string limit_text(const Result& result, const Row& row);
+
+/// One sentence on a wrong output, or else on the largest gap in time, on the steps or on a lone kernel. A replay that
+/// differs from its program comes before any of them. `cause` is a clause to follow the figures.
+std::string headline(const Comparison& comparison, double tolerance, std::string_view cause = {});
 
 /// "grid 8 × block 100", or "launches differ".
 std::string launch_text(const Comparison& comparison);

@@ -3,6 +3,7 @@
 #include "explain/bounds.hpp"
 #include "explain/findings.hpp"
 #include "explain/output_wording.hpp"
+#include "explain/replay.hpp"
 #include "formats/result_file.hpp"
 #include "report/table_report.hpp"
 
@@ -78,6 +79,8 @@ void add_derived(const explain::Row& row, Json& out) {
   const explain::Figures& figures = row.figures;
   const auto& time = figures.time_ns;
   out["time_ns"] = time ? Json{{"median", time->value}, {"low", time->low}, {"high", time->high}} : Json();
+  out["in_program_ns"] = explain::in_program_ns(*row.point);
+  out["replay"] = explain::replay_of(*row.point);
   out["warp_instructions"] = figures.warp_instructions;
   out["thread_instructions"] = figures.thread_instructions;
   out["ptx_instructions"] = figures.ptx_instructions;
@@ -122,6 +125,9 @@ std::string result_json(const Result& result, const explain::Choices& choices) {
   json["format"] = result_format;
   json["findings"] = Json::array();
   json["headlines"] = Json::array();
+  json["groups"] = Json::array();
+  for (const std::string& group : groups_of(result))
+    json["groups"].push_back({{"name", group}, {"kind", group_named(result.experiment.parsed, group).kind}});
   const auto table = sheets::instruction_table(result);
   if (table) json["table"] = table_json(*table);
   for (const explain::Comparison& comparison :

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include "explain/figures.hpp"
 #include "explain/output_wording.hpp"
+#include "explain/replay.hpp"
 #include "explain/wording.hpp"
 #include "report/table_report.hpp"
 #include "sheets/counter_sheet.hpp"
@@ -23,8 +25,31 @@ std::string cell(const std::optional<T>& value, Format format) {
 }
 
 std::string time_cell(const Row& row) {
+  if (explain::is_not_replayed(*row.point)) return "not replayed";
   if (row.error()) return row.point->illegal ? "illegal" : "failed";
   return cell(row.figures.time_ns, [](const stats::Interval& time) { return duration_text(time.value); });
+}
+
+/// A library's kernel may have a name of hundreds of characters, whose two ends tell the most.
+std::string name_cell(const Variant& variant) {
+  constexpr std::size_t end = 28;
+  const std::string& name = variant.name;
+  const bool ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
+  if (!explain::is_prebuilt(variant) || !ascii || name.size() <= (2 * end) + 1) return name;
+  return name.substr(0, end) + "…" + name.substr(name.size() - end);
+}
+
+/// Where launches overlap, the time is their span.
+std::string sum_cell(const Point& point) {
+  return point.timing && point.in_program && point.in_program->overlapped
+             ? duration_text(explain::replayed_sum_ns(point))
+             : "";
+}
+
+bool has_program_times(const Result& result) {
+  return std::ranges::any_of(result.variants, [](const Variant& variant) {
+    return std::ranges::any_of(variant.points, [](const Point& point) { return point.in_program.has_value(); });
+  });
 }
 
 std::string static_count(const Variant& variant) {
@@ -87,12 +112,17 @@ Table summary_table(const Result& result, const explain::Comparison& comparison)
   const bool is_static = sheets::only_static(result);
   const bool is_ptx = sheets::counts_ptx(result);
   const auto count = is_ptx ? &explain::Figures::ptx_instructions : &explain::Figures::warp_instructions;
+  const bool steps = comparison.kind == GroupKind::steps;
   const bool launches_differ = explain::launch_text(comparison) == "launches differ";
-  Table table{{{"Variant"},
+  Table table{{{steps ? "Step" : "Variant"},
                {"Grid"},
                {"Block"},
                {"GPU time", true},
                {"±", true},
+               {"Sum of launches", true},
+               {"In program", true},
+               {"Share", true},
+               {"Limit"},
                {"Verdict"},
                {"Ratio (95%)"},
                {count_title(is_static, is_ptx), true},
@@ -102,14 +132,16 @@ Table summary_table(const Result& result, const explain::Comparison& comparison)
                {"Against reference"}}};
   for (const Row& row : comparison.rows) {
     table.rows.push_back(
-        {row.variant->name, launches_differ ? extent_text(row.point->shape.grid) : "",
+        {name_cell(*row.variant), launches_differ ? extent_text(row.point->shape.grid) : "",
          launches_differ ? extent_text(row.point->shape.block) : "", time_cell(row),
          cell(explain::is_preview(*row.point) ? std::nullopt : row.figures.time_ns,
               [](const stats::Interval& time) { return fmt::format("{:.2f}%", 100 * time.relative_half_width()); }),
+         sum_cell(*row.point), cell(explain::in_program_ns(*row.point), duration_text),
+         explain::step_share_text(comparison, row), steps ? explain::limit_text(result, row) : "",
          explain::verdict_text(row),
          row.verdict == stats::Verdict::baseline ? "" : cell(row.ratio, explain::ratio_range_text),
          is_static ? static_count(*row.variant) : cell(row.figures.*count, grouped), rate_text(row, kind),
-         peak_text(comparison, row, kind), outputs_cell(row), describe(row.accuracy)});
+         peak_text(comparison, row, kind), steps ? "" : outputs_cell(row), describe(row.accuracy)});
   }
   table.drop_empty_columns();
   return table;
@@ -120,7 +152,7 @@ Table sweep_table(const Result& result, const std::vector<explain::Comparison>& 
   for (const Axis& axis : result.axes) table.columns.push_back({axis.name, true});
   std::vector<std::optional<std::size_t>> best;
   for (const Row& row : points.front().rows) {
-    table.columns.push_back({row.variant->name + "  ", true});
+    table.columns.push_back({name_cell(*row.variant) + "  ", true});
     best.push_back(sheets::best_point(points, best.size()));
   }
   for (const explain::Comparison& comparison : points) {
@@ -144,13 +176,14 @@ Table code_table(const Result& result) {
                {"Spilled bytes", true},
                {"Shared bytes", true}}};
   for (const Variant& variant : result.variants) {
-    auto& cells = table.rows.emplace_back(std::vector{variant.group, variant.name});
+    auto& cells = table.rows.emplace_back(std::vector{variant.group, name_cell(variant)});
     if (const auto& code = variant.code) {
-      cells.insert(cells.end(),
-                   {code->arch, code->compiler, static_count(variant), grouped(code->registers),
-                    grouped(code->stack_bytes), grouped(code->spill_store_bytes), grouped(code->shared_bytes)});
+      cells.insert(
+          cells.end(),
+          {code->arch, code->compiler, static_count(variant), grouped(code->registers), grouped(code->stack_bytes),
+           explain::is_prebuilt(*code) ? "" : grouped(code->spill_store_bytes), grouped(code->shared_bytes)});
     } else {
-      cells.emplace_back("failed");
+      cells.emplace_back(std::ranges::any_of(variant.points, explain::is_not_replayed) ? "not replayed" : "failed");
     }
     cells.resize(table.columns.size());
   }
@@ -185,15 +218,22 @@ Table full_table(const Result& result, const explain::Choices& choices) {
                {"ptx_instructions", true},
                {"output_check"}}};
   for (const Axis& axis : result.axes) table.columns.push_back({"sweep_" + axis.name});
+  const bool captured = has_program_times(result);
+  if (captured) table.columns.insert(table.columns.end(), {{"in_program_ns", true}, {"replay"}});
   for (const explain::Comparison& comparison : explain::compare_all(result, choices)) {
-    for (const Row& row : comparison.rows) table.rows.push_back(full_row(result, row, comparison.point));
+    for (const Row& row : comparison.rows) {
+      auto& cells = table.rows.emplace_back(full_row(result, row, comparison.point));
+      if (!captured) continue;
+      cells.push_back(cell(explain::in_program_ns(*row.point), number_text));
+      cells.emplace_back(name_of(explain::replay_of(*row.point)));
+    }
   }
   return table;
 }
 
 Table counters_table(const Result& result, const explain::Comparison& comparison) {
   Table table{{{"Counter"}}};
-  for (const explain::Row& row : comparison.rows) table.columns.push_back({row.variant->name, true});
+  for (const explain::Row& row : comparison.rows) table.columns.push_back({name_cell(*row.variant), true});
   const sheets::CounterSheet sheet = sheets::counter_sheet(&result, comparison, result.options.extra_metrics);
   for (const sheets::CounterLine& line : sheet.lines) {
     auto& cells = table.rows.emplace_back(1, line.label);

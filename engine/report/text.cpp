@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "explain/absence.hpp"
+#include "explain/replay.hpp"
 #include "explain/wording.hpp"
 #include "report/findings.hpp"
 #include "report/summary.hpp"
 #include "report/table_report.hpp"
 #include "sheets/caveats.hpp"
 #include "sheets/sweep.hpp"
+#include "text/demangle.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
@@ -43,16 +46,24 @@ void note_points(const Result& result, const Variant& variant, Notes& notes) {
     const auto& problem = point.error ? point.error : point.counts_missing;
     if (!problem) continue;
     ++listed;
-    notes.add(fmt::format("{}{}: {}", label_of(variant),
+    notes.add(fmt::format("{}{}{}: {}", label_of(variant), explain::is_not_replayed(point) ? " was not replayed" : "",
                           result.axes.empty() ? "" : " at " + point_label(result.axes, i), *problem));
   }
+}
+
+/// Of the first such variant only, since the remedy is the same for all.
+std::string missing_lines_text(const Result& result) {
+  for (const Variant& variant : result.variants) {
+    if (std::string why = variant.code ? explain::why_no_lines(variant, *variant.code) : ""; !why.empty()) return why;
+  }
+  return {};
 }
 
 std::string notes_text(const Result& result) {
   Notes notes;
   if (result.method.other_load) notes.add(*result.method.other_load);
   for (const Variant& variant : result.variants) {
-    if (variant.error) {
+    if (variant.error && std::ranges::none_of(variant.points, explain::is_not_replayed)) {
       notes.add(fmt::format("{} failed. {}", label_of(variant), *variant.error));
     } else {
       note_points(result, variant, notes);
@@ -62,6 +73,8 @@ std::string notes_text(const Result& result) {
     if (!variant.code) notes.add(variant.build_log);
     if (variant.code && variant.code->sass_missing) notes.add("No SASS: " + *variant.code->sass_missing);
   }
+  notes.add(missing_lines_text(result));
+  notes.add(sheets::guess_caveat(result));
   notes.add(sheets::counts_caveat(result));
   for (const std::string& name : result.method.unknown_metrics)
     notes.add(fmt::format("This GPU has no metric {}. ncu --query-metrics lists the names; add a suffix such as .sum.",
@@ -69,9 +82,10 @@ std::string notes_text(const Result& result) {
   return notes.text();
 }
 
-std::string printed_text(const Result& result) {
+std::string printed_text(const Result& result, bool output_seen) {
   std::string text;
   for (const auto& [heading, printed] : sheets::printouts_of(result)) {
+    if (output_seen && printed == result.program_output) continue;
     text += fmt::format("\n{}:\n  {}\n", printable(heading),
                         replaced(printable(printed.substr(0, printed.size() - 1), true), "\n", "\n  "));
   }
@@ -90,8 +104,9 @@ std::string comparison_text(const Result& result, const explain::Comparison& com
   const std::string lead = comparison.group.empty() ? "" : comparison.group + ": ";
   const std::vector<explain::Finding> findings = explain::findings_of(result, comparison);
   const bool metrics_added = !result.options.extra_metrics.empty() && !result.method.counters_missing;
-  return fmt::format("\n{}\n{}\n{}{}{}", printable(lead + explain::headline(comparison, tolerance, findings)),
+  return fmt::format("\n{}\n{}\n{}{}{}{}", printable(lead + explain::headline(comparison, tolerance, findings)),
                      printable(explain::conditions_text(result, comparison)),
+                     comparison.reason.empty() ? "" : printable(comparison.reason) + "\n",
                      as_text(summary_table(result, comparison)),
                      metrics_added ? "\n" + as_text(counters_table(result, comparison)) : "",
                      findings_text(result, comparison, findings));
@@ -161,13 +176,13 @@ void write_sass(const Code& code, ListingWriter& writer) {
 
 }  // namespace
 
-std::string result_text(const Result& result, const explain::Choices& choices, bool recorded) {
+std::string result_text(const Result& result, const explain::Choices& choices, bool recorded, bool output_seen) {
   if (!result.device) return code_text(result, Listing::none);
   std::string text = printable(result.title) + "\n";
   if (recorded) text += printable(explain::recorded_text(result)) + "\n";
   if (const auto table = sheets::instruction_table(result)) return text + table_text(*table);
   for (const std::string& group : groups_of(result)) text += group_text(result, group, choices);
-  return text + yardstick_text(result) + printed_text(result) + notes_text(result);
+  return text + yardstick_text(result) + printed_text(result, output_seen) + notes_text(result);
 }
 
 std::string code_text(const Result& result, Listing listing) {
@@ -178,6 +193,7 @@ std::string code_text(const Result& result, Listing listing) {
       const Code& code = *variant.code_of(launch);
       writer.add({}, fmt::format("{}: {}", label_of(variant),
                                  variant.launch_code.empty() ? variant.kernel : variant.launches[launch]));
+      if (explain::is_prebuilt(code)) writer.add({}, "  // " + demangled(code.symbol));
       if (listing == Listing::sass) write_sass(code, writer);
       if (listing == Listing::ptx)
         std::ranges::for_each(code.ptx, [&](const PtxLine& line) { writer.add(line.source, "  " + line.text); });
@@ -205,6 +221,7 @@ std::string result_markdown(const Result& result, std::size_t point, const expla
     const std::string heading =
         (group.empty() ? "" : group + ": ") + explain::headline(comparison, choices.tolerance, findings);
     if (!heading.empty()) text += fmt::format("\n#### {}\n", markdown_text(heading));
+    if (!comparison.reason.empty()) text += fmt::format("\n{}\n", markdown_text(comparison.reason));
     text += fmt::format("\n{}\n\n{}", markdown_text(explain::conditions_text(result, comparison)),
                         as_markdown(summary_table(result, comparison)));
     text += findings_markdown(findings);

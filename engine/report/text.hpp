@@ -6,8 +6,9 @@
 
 namespace warpmeter::report {
 
-/// The whole result for a terminal. `recorded` labels it with its GPU and date.
-std::string result_text(const Result& result, const explain::Choices& choices, bool recorded);
+/// The whole result for a terminal. `recorded` labels it with its GPU and date. `output_seen` leaves out what its
+/// program printed.
+std::string result_text(const Result& result, const explain::Choices& choices, bool recorded, bool output_seen = false);
 
 /// The resources of each variant, then its SASS or PTX beside the source lines.
 enum class Listing : std::uint8_t { sass, ptx, none };

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "explain/output_wording.hpp"
+#include "explain/replay.hpp"
 #include "explain/wording.hpp"
 #include "sheets/mix.hpp"
 #include "text/strings.hpp"
@@ -42,17 +43,28 @@ std::string counts_caveat(const Result& result) {
          *result.method.counters_missing;
 }
 
+std::string guess_caveat(const Result& result) {
+  const auto failed_on_gpu = [](const Variant& variant) {
+    return variant.code &&
+           std::ranges::any_of(variant.points, [](const Point& point) { return point.error && !point.illegal; });
+  };
+  if (!explain::holds_guesses(result.experiment) || std::ranges::none_of(result.variants, failed_on_gpu)) return {};
+  return "The launch and the arguments are guesses, so a failure need not be the kernel's fault. Check them first.";
+}
+
 std::vector<std::string> gaps_in(const Result& result, const explain::Comparison& comparison) {
   std::vector<std::string> sentences;
   if (result.method.other_load) sentences.push_back(*result.method.other_load);
   add_by_remark(
       comparison,
       [](const explain::Row& row) {
+        if (explain::is_not_replayed(*row.point)) return "Not replayed. " + *row.error();
         if (row.error()) return *row.error();
         if (row.variant->code && row.variant->code->sass_missing) return *row.variant->code->sass_missing;
         return row.point->counts_missing.value_or("");
       },
       "", sentences);
+  if (std::string caveat = guess_caveat(result); !caveat.empty()) sentences.push_back(std::move(caveat));
   if (result.method.counters_missing) sentences.push_back(counts_caveat(result));
   return sentences;
 }

@@ -15,6 +15,9 @@ std::string counts_caveat(const Result& result);
 /// sentence.
 std::vector<std::string> gaps_in(const Result& result, const explain::Comparison& comparison);
 
+/// That a failure need not be the kernel's, where the launch was guessed and a variant failed on it. Otherwise empty.
+std::string guess_caveat(const Result& result);
+
 /// Which variants' outputs are not the baseline's, in the same manner.
 std::vector<std::string> output_remarks(const explain::Comparison& comparison);
 

@@ -156,6 +156,8 @@ std::optional<std::size_t> OutputReview::line_for(const std::string& variant, co
 
 OutputReview review_outputs(const Result* result, const explain::Comparison& comparison, const std::string& against) {
   OutputReview review{.unavailable = explain::why_nothing_ran(result, comparison)};
+  if (review.unavailable.empty() && comparison.kind == GroupKind::steps)
+    review.unavailable = "These are steps, each with an output of its own. Only the outputs of rivals are compared.";
   if (!review.unavailable.empty()) return review;
   const explain::Row& standard = standard_of(comparison, against);
   review.standard = standard.variant;

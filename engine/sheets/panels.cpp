@@ -6,7 +6,9 @@
 #include <numeric>
 
 #include "explain/figures.hpp"
+#include "explain/replay.hpp"
 #include "explain/wording.hpp"
+#include "text/demangle.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
@@ -16,6 +18,17 @@ namespace {
 void multiply(Bar& bar, double factor) {
   bar.value = {bar.value.value * factor, bar.value.low * factor, bar.value.high * factor};
   if (bar.parts) std::ranges::for_each(*bar.parts, [&](double& part) { part *= factor; });
+}
+
+/// Each step starts where the one before it ends.
+void make_timeline(Panel& panel, const explain::Comparison& comparison) {
+  panel.caption = "one after another";
+  panel.note = "Medians, " + duration_text(comparison.total_ns()) + " in all";
+  double elapsed = 0;
+  for (std::size_t i = 0; i < panel.bars.size(); ++i) {
+    auto& bar = panel.bars[i];
+    if (bar && !comparison.rows[i].variant->trial) bar->start = std::exchange(elapsed, elapsed + bar->value.value);
+  }
 }
 
 Panel time_panel(const explain::Comparison& comparison) {
@@ -58,6 +71,27 @@ Panel throughput_panel(const Result& result, const explain::Comparison& comparis
     panel.note = result.device ? "Unavailable without counters" : "Unavailable until it is run";
   }
   return panel;
+}
+
+/// Steps have no baseline, and their amounts are set against their sum.
+void make_shares(Panel& panel) {
+  double total = 0;
+  for (const auto& bar : panel.bars) total += bar ? bar->value.value : 0;
+  panel.caption = "share of all steps";
+  for (auto& bar : panel.bars) {
+    if (!bar || total == 0) continue;
+    multiply(*bar, 1 / total);
+    bar->label = percent_text(bar->value.value);
+  }
+}
+
+void add_program_times(Panel& panel, const explain::Comparison& comparison) {
+  for (std::size_t i = 0; i < panel.bars.size(); ++i) {
+    const auto time = explain::in_program_ns(*comparison.rows[i].point);
+    if (!time) continue;
+    if (!panel.bars[i]) panel.bars[i].emplace();
+    panel.bars[i]->remark = duration_text(*time) + " in program";
+  }
 }
 
 void make_relative(Panel& panel, const explain::Comparison& comparison) {
@@ -120,6 +154,17 @@ void add_rate(std::vector<std::string>& lines, const std::string& what, const st
                               rate->share_of_peak ? ", " + percent_text(*rate->share_of_peak) + " of peak" : ""));
 }
 
+void add_in_program(std::vector<std::string>& lines, const Point& point) {
+  if (const auto time = explain::in_program_ns(point)) lines.push_back(fmt::format("In the program: {:.0f} ns", *time));
+  const explain::Replay replay = explain::replay_of(point);
+  if (replay == explain::Replay::none) return;
+  lines.push_back(fmt::format("Replay: {}; bytes {}", name_of(replay),
+                              replaced(std::string(name_of(point.in_program->bytes)), "-", " ")));
+  if (point.in_program->overlapped)
+    lines.push_back(fmt::format("Its launches overlap: this is their span, and their sum is {:.0f} ns",
+                                explain::replayed_sum_ns(point)));
+}
+
 }  // namespace
 
 std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& comparison,
@@ -128,7 +173,13 @@ std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& 
   std::array panels{time_panel(comparison), instruction_panel(result, comparison),
                     throughput_panel(result, comparison, kind)};
   if (!result.device) panels[0].note = "Unavailable until it is run";
-  if (options.scale == Scale::relative) {
+  const bool steps = comparison.kind == GroupKind::steps && result.device;
+  if (steps && options.scale == Scale::absolute && !options.logarithmic) make_timeline(panels[0], comparison);
+  if (options.scale == Scale::absolute) add_program_times(panels[0], comparison);
+  if (steps && options.scale == Scale::relative) {
+    make_shares(panels[0]);
+    make_shares(panels[1]);
+  } else if (options.scale == Scale::relative) {
     for (Panel& panel : panels) make_relative(panel, comparison);
   }
   if (options.scale == Scale::per_operation) {
@@ -139,10 +190,22 @@ std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& 
   return panels;
 }
 
+std::string full_name(const Code& code) {
+  constexpr std::size_t width = 100;
+  constexpr std::size_t most_lines = 12;
+  const std::string name = demangled(code.symbol);
+  std::vector<std::string> lines;
+  for (std::size_t at = 0; at < name.size() && lines.size() < most_lines; at += width)
+    lines.push_back(name.substr(at, width));
+  return joined(lines, "\n") + (name.size() > width * most_lines ? "…" : "");
+}
+
 std::string row_details(const explain::Row& row) {
   const explain::Figures& figures = row.figures;
   std::vector<std::string> lines{row.variant->name};
+  if (const auto& code = row.variant->code; code && explain::is_prebuilt(*code)) lines.push_back(full_name(*code));
   if (row.error()) lines.push_back(*row.error());
+  add_in_program(lines, *row.point);
   if (const auto& time = figures.time_ns) {
     lines.push_back(fmt::format("Grid {}, block {}, SM clock {}", extent_text(row.point->shape.grid),
                                 extent_text(row.point->shape.block),

@@ -24,7 +24,9 @@ struct PanelOptions {
 struct Bar {
   stats::Interval value;  ///< A count has no width.
   std::string label;
-  std::optional<Mix> parts;  ///< They sum to the value.
+  std::optional<Mix> parts;     ///< They sum to the value.
+  std::optional<double> start;  ///< Of a step, on the timeline of all.
+  std::string remark;           ///< "21.0 µs in program". A launch that was not replayed has only this.
 };
 
 /// What one of the three charts shows: a bar for each row that has the figure.
@@ -38,6 +40,9 @@ struct Panel {
 /// Time, instructions and throughput.
 std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& comparison,
                                const PanelOptions& options);
+
+/// A kernel's whole name, over as many lines as it needs.
+std::string full_name(const Code& code);
 
 /// A row's figures with all their digits, and the spread of its samples, over several lines.
 std::string row_details(const explain::Row& row);

@@ -88,9 +88,10 @@ constexpr std::array examples{Example{work_removed, {"slow-float", "as asked"}, 
                               Example{unexplained, {"causes", "sleep"}, {"case-07"}},
                               Example{race, {"outputs-wrong", "race"}, {"outputs-wrong", "sum"}},
                               Example{out_of_bounds, {"outputs-wrong", "oob"}, {"outputs-wrong", "skip"}}};
-// A GPU cannot be slowed at will, so the last id is tested on an altered run, in clocks_test.cpp.
+// A GPU cannot be slowed at will, so `throttled` is tested on an altered run, in clocks_test.cpp. The two ids after it
+// are likewise, in replay_test.cpp.
 static_assert(examples.size() == static_cast<std::size_t>(throttled) &&
-              examples.size() + 1 == enum_names(FindingId{}).size());
+              examples.size() + 3 == enum_names(FindingId{}).size());
 
 TEST(Findings, EachIdFiresOnOneRecordingAndNotOnAnother) {
   for (const Example& example : examples) {

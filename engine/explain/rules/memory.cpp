@@ -167,20 +167,29 @@ Found local_memory(const Pair& pair) {
   const double saved = std::max({saving(pair, &Step::turns, of(local)), issued, in_l1});
   const double indexed = slow.work.warps([](const Step& step) { return step.kind == local && step.is(Role::indexed); });
   if (spills_more && indexed < 0.5 * own) return pair.blame(saved, spill_finding(pair));
-  return pair.blame(saved,
-                    {.id = FindingId::local_memory,
-                     .title = "An array lives in local memory",
-                     .reason = slow.name() + " keeps an array in local memory",
-                     .text = fmt::format(
-                         "{} executes {} loads and stores of local memory{}. An instruction cannot choose its register "
-                         "at run time, so an array with a computed index goes to memory, however small it is.",
-                         slow.name(), with_prefix(own), pair.against(rival)),
-                     .advice = "Use only indices that the compiler knows, by unrolling the loops over the array; or "
-                               "keep it in shared memory.",
-                     .evidence = {pair.count_evidence("Local loads and stores", of(local)),
-                                  pair.evidence("Stack bytes a thread",
-                                                [](const Subject& each) { return grouped(each.code().stack_bytes); })},
-                     .places = slow.work.places(of(local))});
+  Found found = pair.blame(
+      saved, {.id = FindingId::local_memory,
+              .title = "An array lives in local memory",
+              .reason = slow.name() + " keeps an array in local memory",
+              .text = fmt::format(
+                  "{} executes {} loads and stores of local memory{}. An instruction cannot choose its register "
+                  "at run time, so an array with a computed index goes to memory, however small it is.",
+                  slow.name(), with_prefix(own), pair.against(rival)),
+              .advice = "Use only indices that the compiler knows, by unrolling the loops over the array; or "
+                        "keep it in shared memory.",
+              .evidence = {pair.count_evidence("Local loads and stores", of(local)),
+                           pair.evidence("Stack bytes a thread",
+                                         [](const Subject& each) { return grouped(each.code().stack_bytes); })},
+              .places = slow.work.places(of(local))});
+  if (!found || !is_prebuilt(slow.code()) || indexed >= 0.5 * own) return found;
+  // Only the assembler's report tells spills from an array that is read at fixed places.
+  found->title = "It keeps values in local memory";
+  if (!found->reason.empty()) found->reason = slow.name() + " keeps values in local memory";
+  found->text = fmt::format(
+      "{} executes {} loads and stores of local memory{}. They are at fixed places, as those of spilled registers are.",
+      slow.name(), with_prefix(own), pair.against(rival));
+  found->advice = spills_advice;
+  return found;
 }
 
 Found atomics(const Pair& pair) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "explain/bounds.hpp"
+#include "explain/replay.hpp"
 #include "isa/occupancy.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -26,7 +27,9 @@ struct Subject {
   [[nodiscard]] double count(const char* id) const { return counter(*row->point, id).value_or(0); }
   /// A kernel that is given nothing was meant to be empty. It has lost no work, and any other is slower for no one
   /// cause.
-  [[nodiscard]] bool is_yardstick() const { return code().parameters.empty() && code().symbols.empty(); }
+  [[nodiscard]] bool is_yardstick() const {
+    return !is_prebuilt(code()) && code().parameters.empty() && code().symbols.empty();
+  }
   /// "warp instructions", or "PTX instructions" where those are what was counted.
   [[nodiscard]] std::string unit() const { return work.basis == Basis::ptx ? "PTX instructions" : "warp instructions"; }
 };
@@ -73,7 +76,7 @@ std::optional<Remedy> adding_flag(const Variant& variant, const std::string& fla
 std::optional<Remedy> dropping_flags(const Variant& variant, std::initializer_list<std::string_view> starts,
                                      std::string label);
 
-// The comparison misleads (work.cpp, setting.cpp, output.cpp).
+// The comparison misleads (work.cpp, setting.cpp, output.cpp, replay.cpp).
 Found does_nothing(const Subject& subject);
 Found work_removed(const Pair& pair);
 Found unequal_work(const Pair& pair);
@@ -86,6 +89,8 @@ Found throttled(const Result& result, const Comparison& comparison);
 Found wrong_output(const Subject& subject, const Subject* rival);
 Found rounding_differs(const Subject& subject, const Subject& baseline);
 Found bad_values(const Subject& subject);
+Found replay_differs(const Comparison& comparison, const Subject& subject);
+Found overlap(const Subject& subject);
 
 // Causes in the instructions (instruction.cpp).
 Found divergence(const Pair& pair);

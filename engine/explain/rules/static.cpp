@@ -60,8 +60,8 @@ Found static_local_memory(const Subject& subject) {
 Found static_fp64(const Subject& subject) {
   // printf converts each float to double, and does no arithmetic on it.
   const StepFilter arithmetic = outside_library(subject, of(InstructionClass::fp64));
-  if (std::ranges::any_of(subject.code().parameters, takes_doubles) || subject.work.warps(arithmetic) == 0 ||
-      subject.work.warps(with(Role::widening)) == 0)
+  if (is_prebuilt(subject.code()) || std::ranges::any_of(subject.code().parameters, takes_doubles) ||
+      subject.work.warps(arithmetic) == 0 || subject.work.warps(with(Role::widening)) == 0)
     return std::nullopt;
   return suspected(FindingId::fp64, subject, "It computes in double precision",
                    "has no array of doubles, yet converts floats to double and computes with those.",

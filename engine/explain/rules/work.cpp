@@ -104,6 +104,8 @@ Found does_nothing(const Subject& subject) {
 }
 
 Found work_removed(const Pair& pair) {
+  // With no source, a better algorithm cannot be told from work that the compiler left out.
+  if (is_prebuilt(*pair.fast->row->variant)) return std::nullopt;
   const StepFilter arithmetic = main_arithmetic(pair.slow->work);
   const auto [slow_all, fast_all] = pair.sums(&Step::warps);
   const auto [slow_ops, fast_ops] = pair.sums(&Step::lanes, arithmetic);
@@ -177,8 +179,12 @@ Found same_code(const Subject& first, const Subject& second) {
   };
   // Other data can make one program differ, and then that is the finding.
   const bool same_time = std::abs(first.ns() - second.ns()) <= (0.05 * first.ns()) + 100;
-  if (setting(first) != setting(second) || !same_time || !same_listing(first.code(), second.code()))
-    return std::nullopt;
+  if (setting(first) != setting(second) || !same_time) return std::nullopt;
+  const Variant& a = *first.row->variant;
+  const Variant& b = *second.row->variant;
+  for (std::size_t launch = 0; launch < std::min(a.listed_launches(), b.listed_launches()); ++launch) {
+    if (!same_listing(*a.code_of(launch), *b.code_of(launch))) return std::nullopt;
+  }
   return Finding{
       .id = FindingId::same_code,
       .kind = FindingKind::misleads,
