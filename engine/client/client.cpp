@@ -122,15 +122,18 @@ std::optional<Resume> Client::exchange_events(const Request& request, const Obse
   connection_->send(request);
   // The events of one step come together, so a pause after them, however short, means that the step is whole.
   auto patience = 1ms;
+  bool in_program = false;
   for (auto give_up = Clock::time_point::max(); Clock::now() < give_up;) {
     if (stop.stop_requested() && give_up == Clock::time_point::max()) {
       connection_->send({.task = Task::cancel});
       give_up = Clock::now() + connection_->cancel_patience();
     }
+    if (in_program && observer.has_enough && observer.has_enough()) connection_->send({.task = Task::enough});
     std::optional<Event> event = connection_->receive(patience);
     patience = event ? 1ms : 5ms;
     if (!event && observer.tick) observer.tick();
     if (!event) continue;
+    if (const auto* progress = std::get_if<Progress>(&*event)) in_program = progress->in_program;
     if (const auto* finished = std::get_if<Finished>(&*event)) {
       answer.outcome = finished->outcome;
       answer.message = finished->message;

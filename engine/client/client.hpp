@@ -30,6 +30,8 @@ struct Observer {
   std::function<void(const protocol::Progress&)> progress;
   std::function<void(const Result&)> changed;  ///< The result lives until the request ends.
   std::function<void()> tick;                  ///< Whenever the worker has been quiet for a moment.
+  /// Asked again and again while a program runs. True stops the program, and the capture goes on with what it has.
+  std::function<bool()> has_enough;
 };
 
 /// The warpmeter-worker beside this program, or else the one on PATH.

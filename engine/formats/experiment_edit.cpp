@@ -76,6 +76,18 @@ void write_name(TomlPatch& patch, const TomlPath& variant, const std::string& na
   if (!patch.has(variant / "kernel")) patch.set(variant / "kernel", toml_string(kernel));
 }
 
+std::string replay_value(const Replayed& launches) {
+  std::vector<Expression> numbers(launches.size());
+  std::ranges::transform(launches, numbers.begin(), [](std::uint32_t number) { return std::to_string(number); });
+  return toml_values::expressions(numbers);
+}
+
+/// Past the last, for a group that the file does not describe.
+std::size_t group_index(const Experiment& experiment, const std::string& name) {
+  return static_cast<std::size_t>(std::ranges::find(experiment.groups, name, &GroupSpec::name) -
+                                  experiment.groups.begin());
+}
+
 }  // namespace
 
 ExperimentEdit::ExperimentEdit(TextFile toml)
@@ -188,7 +200,10 @@ void ExperimentEdit::add_variants(std::span<const VariantSpec> variants) {
     all.push_back({.name = unused_name(variant.name, all)});
     patch.append_item();
     write_name(patch, path, all.back().name, variant.kernel);
-    if (experiment_.setup.source.empty()) patch.set(path / "source", toml_string(all.front().overrides.source));
+    const VariantSpec& first = all.front();
+    if (experiment_.setup.source.empty() && !first.overrides.source.empty())
+      patch.set(path / "source", toml_string(first.overrides.source));
+    if (!first.replay.empty()) patch.set(path / "replay", replay_value(first.replay));
   }
   commit(patch);
 }
@@ -306,6 +321,22 @@ void ExperimentEdit::set_reference(std::size_t index, bool reference) {
   }
   patch.set(path, "true");
   commit(patch);
+}
+
+void ExperimentEdit::set_group_kind(const std::string& group, GroupKind kind) {
+  const std::size_t index = group_index(experiment_, group);
+  TomlPatch patch(toml_, "group");
+  if (index == experiment_.groups.size()) {
+    patch.append_item();
+    patch.set({"group", index, "name"}, toml_string(group));
+  }
+  patch.set({"group", index, "kind"}, toml_string(name_of(kind)));
+  commit(patch);
+}
+
+void ExperimentEdit::drop_group_reason(const std::string& group) {
+  const std::size_t index = group_index(experiment_, group);
+  if (index < experiment_.groups.size()) put({"group", index, "reason"}, "");
 }
 
 }  // namespace warpmeter

@@ -42,7 +42,8 @@ class ExperimentEdit {
   void rename_arg(Owner owner, const std::string& from, const std::string& to);
   void remove_arg(Owner owner, const std::string& name);
 
-  /// Appends a variant with the name and kernel of each. A name that is taken gets a number.
+  /// Appends a variant with the name and kernel of each. A name that is taken gets a number. In a captured
+  /// experiment each replays the first variant's launch.
   void add_variants(std::span<const VariantSpec> variants);
   /// The copy follows the original.
   void duplicate_variant(std::size_t index);
@@ -63,6 +64,10 @@ class ExperimentEdit {
   void set_arch(std::size_t index, const std::string& arch);
   /// Takes the mark from the group's other variants.
   void set_reference(std::size_t index, bool reference);
+
+  void set_group_kind(const std::string& group, GroupKind kind);
+  /// For when what it says of the group may no longer hold.
+  void drop_group_reason(const std::string& group);
 
  private:
   [[nodiscard]] TomlPatch begin() const;

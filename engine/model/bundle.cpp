@@ -15,8 +15,12 @@ bool same_texts(const Bundle& a, const Bundle& b) {
   const auto& [fewer, more] =
       std::minmax(a, b, [](const Bundle& x, const Bundle& y) { return x.sources.size() < y.sources.size(); });
   const std::vector<TextFile>& all = more.sources;
+  // The result of a capture also holds the files that its machine code names, so each may have one that the other
+  // lacks.
+  const bool captured = !a.parsed.capture.empty();
   return a.toml.text == b.toml.text && std::ranges::all_of(fewer.sources, [&](const TextFile& file) {
-           return std::ranges::find(all, file) != all.end();
+           const auto other = std::ranges::find(all, file.path, &TextFile::path);
+           return other == all.end() ? captured : other->text == file.text;
          });
 }
 

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "formats/bundle_file.hpp"
+#include "formats/experiment_file.hpp"
 #include "os/files.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
@@ -145,7 +146,9 @@ void write_draft(DraftFiles& draft, const fs::path& location, Overwrite overwrit
   const fs::path folder = location.parent_path();
   DraftFile& toml = draft.files.at(0);
   // A lone .cu gets a .toml only once there is something to say in it.
-  const bool with_toml = os::extension_of(location) == ".toml" || toml.modified();
+  const bool unsaved_capture =
+      toml.backing == Backing::none && !parse_bundle({toml.path, toml.text}).parsed.capture.empty();
+  const bool with_toml = os::extension_of(location) == ".toml" || toml.modified() || unsaved_capture;
   const fs::path toml_path = os::extension_of(location) == ".toml" ? location : folder / toml.path;
 
   // The .toml goes last, so that it never names a source that is not there yet.
@@ -153,7 +156,8 @@ void write_draft(DraftFiles& draft, const fs::path& location, Overwrite overwrit
   for (DraftFile& source : std::span(draft.files).subspan(1)) writes.push_back({&source, folder / source.path});
   if (with_toml) writes.push_back({&toml, toml_path});
   std::erase_if(writes, [&](const Write& write) {
-    return (in_place && !write.file->modified()) || holds(write.target, write.file->text);
+    const bool changed = write.file->modified() || (write.file == &toml && unsaved_capture);
+    return (in_place && !changed) || holds(write.target, write.file->text);
   });
   if (overwrite == Overwrite::refuse) ask_consent(writes, in_place);
 

@@ -12,6 +12,8 @@
 #include "os/files.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
+#include "workflow/program.hpp"
+#include "workflow/regrouping.hpp"
 
 namespace warpmeter::workflow {
 namespace {
@@ -22,7 +24,7 @@ using protocol::Task;
 
 Report propose(Request request, Launches launches, const Ask& ask) {
   const Bundle& source = request.experiment;
-  request.task = launches == Launches::captured && has_main(source) ? Task::capture : Task::inspect;
+  request.task = launches == Launches::captured && has_program(source) ? Task::capture : Task::inspect;
   request.options = {.timeout_seconds = request.options.timeout_seconds, .device = request.options.device};
   Report report{ask(request)};
   client::Answer& answer = report.answer;
@@ -94,9 +96,7 @@ bool is_lone_source(const std::string& target) {
 
 bool awaits_proposal(const Bundle& bundle) { return bundle.toml.text == bare_toml(bundle.parsed.setup.source).text; }
 
-bool rests_on_guesses(const Bundle& bundle) {
-  return bundle.parsed.variants.empty() || contains(bundle.toml.text, "# guess");
-}
+bool rests_on_guesses(const Bundle& bundle) { return bundle.parsed.variants.empty() || explain::holds_guesses(bundle); }
 
 bool has_main(const Bundle& bundle) { return outline_of(bundle.sources).has_main; }
 
@@ -118,13 +118,7 @@ Request open(const std::string& target, std::span<const std::string> defines,
 
 TextFile with_trial(const TextFile& toml, const Result& result, const std::string& group,
                     const explain::Finding& finding) {
-  ExperimentEdit edit(toml);
-  if (edit.experiment().variants.empty()) {
-    std::vector<VariantSpec> every;
-    every.reserve(result.variants.size());
-    for (const Variant& variant : result.variants) every.push_back({.name = variant.name, .kernel = variant.kernel});
-    edit.add_variants(every);
-  }
+  ExperimentEdit edit = edit_with_variants(toml, result);
   if (const auto trial = explain::trial_variant(edit.experiment().variants, group, finding)) edit.add_trial(*trial);
   return {toml.path, edit.text()};
 }

@@ -14,11 +14,11 @@
 /// chosen from the answers so far: propose (for a lone source), run, verify.
 namespace warpmeter::workflow {
 
-/// Where the launches come from. All but `written` are for a lone source.
+/// Where the launches come from. `guessed` is for a lone source.
 enum class Launches : std::uint8_t {
   written,
   guessed,
-  captured  ///< From its main(), whose host code runs, so the user must have agreed. Guessed, where there is none.
+  captured  ///< From its commands or its main(), so the user must have agreed. Guessed, where there are neither.
 };
 
 struct Job {
