@@ -3,8 +3,10 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "client/shell_words.hpp"
 #include "model/version.hpp"
 #include "os/errors.hpp"
+#include "os/files.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::cli {
@@ -94,6 +96,17 @@ void add_capturing(CLI::App& command, Settings& settings, const std::string& hel
   command.add_option("--arg", settings.program_arguments, "Pass an argument to the .cu's main()")
       ->type_name("TEXT")
       ->allow_extra_args(false);
+  command
+      .add_option("--command", settings.commands,
+                  "Capture this program; split into words, with no shell. May be repeated")
+      ->type_name("COMMAND")
+      ->allow_extra_args(false);
+  command.add_option("--kernel", settings.kernel, "Capture only launches whose kernel or NVTX range this finds")
+      ->type_name("REGEX");
+  command.add_option("--cwd", settings.folder, "Where the program runs, on the GPU's machine")->type_name("FOLDER");
+  command.footer(
+      "After --, in place of a file: any program that uses CUDA, as in -- python bench.py\n"
+      "After a .cu and --: the arguments of its main()");
 }
 
 void add_comparing(CLI::App& command, Settings& settings) {
@@ -122,16 +135,24 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   add_source_flags(inspecting, settings);
 
   CLI::App& running = add("run", "Measure the variants on a GPU", run);
-  running.add_option("TARGET", settings.target, target_help)->required();
+  running.add_option("TARGET", settings.target, target_help);
   add_measuring(running, settings);
   add_reading(running, settings);
-  add_capturing(running, settings, "Run a .cu's main() once, and measure its launches; on by default");
+  add_capturing(running, settings,
+                "Run a .cu's main() once, and measure its launches; on by default. Capture a .toml's program again");
+  running.add_flag("--allow-commands", settings.allow_commands,
+                   "With --capture, run a .toml's commands and host flags unasked");
   running.add_flag("--verify", settings.verify, "Test each finding that has a mechanical remedy, in a second run");
   running.add_flag("--all", settings.all_variants, "Also measure the variants that have ticked = false");
 
-  CLI::App& starting = add("init", "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu", init);
-  starting.add_option("FILE", settings.target, "A .cu file")->required();
+  CLI::App& starting =
+      add("init",
+          "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu, or a program's launches", init);
+  starting.add_option("FILE", settings.target, "A .cu file");
   add_capturing(starting, settings, "Run its main() once, and write down its launches; off by default");
+
+  add("forget", "Delete an experiment's capture, or all that are cached", forget)
+      .add_option("EXPERIMENT", settings.target, "A .toml");
 
   CLI::App& repairing = add("repair", "Undo the damage in source copied from a web page; FILE stays as it is", repair);
   repairing.add_option("FILE", settings.target, "A .cu file or a header")->required();
@@ -141,7 +162,7 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   showing.add_option("RESULT", settings.target, "A result file, or a built-in experiment's name")->required();
   add_reading(showing, settings);
 
-  for (const char* name : {"doctor", "inspect", "run", "init"}) add_via(*app.get_subcommand(name), settings);
+  for (const char* name : {"doctor", "inspect", "run", "init", "forget"}) add_via(*app.get_subcommand(name), settings);
   add_comparing(add("compare", "Compare later results with an earlier one", compare), settings);
 }
 
@@ -156,6 +177,20 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   throw InputError(fmt::format("There is no command {}. {}", in_quotes(first_word), suggestion(first_word, names)));
 }
 
+/// The words after -- are a program and its arguments, or else the arguments of the target's main().
+void take_trailing_words(std::span<const std::string> words, Settings& settings) {
+  if (words.empty()) return;
+  if (settings.target.empty() && is_among(os::extension_of(words.front()), ".cu .cuh .toml")) {
+    settings.target = words.front();
+    words = words.subspan(1);
+  }
+  if (settings.target.empty()) {
+    settings.commands.push_back(client::command_line(words));
+  } else {
+    settings.program_arguments.insert(settings.program_arguments.end(), words.begin(), words.end());
+  }
+}
+
 }  // namespace
 
 std::function<Status()> parse_arguments(int argc, char** argv) {
@@ -165,14 +200,17 @@ std::function<Status()> parse_arguments(int argc, char** argv) {
   Settings settings;
   Command chosen = nullptr;
   add_commands(app, settings, chosen);
+  const std::vector<std::string> words(argv, argv + argc);
+  const auto dashes = argc > 1 && is_among(words[1], "run init") ? std::ranges::find(words, "--") : words.end();
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - words.begin()), argv);
   } catch (const CLI::Success& request) {
     app.exit(request);
     return [] { return Status::ok; };
   } catch (const CLI::ParseError& error) {
     refuse(app, error, argc > 1 ? argv[1] : "");
   }
+  if (dashes != words.end()) take_trailing_words({dashes + 1, words.end()}, settings);
   return [chosen, settings] { return chosen(settings); };
 }
 

@@ -36,6 +36,10 @@ struct Settings {
   std::vector<std::string> defines;      ///< -D and -I, for a lone source.
   std::vector<std::string> include_folders;
   std::vector<std::string> program_arguments;
+  std::vector<std::string> commands;  ///< Programs to capture, in place of a target.
+  std::string kernel;                 ///< Only launches that this regular expression finds are captured.
+  std::string folder;                 ///< Where a program runs.
+  bool allow_commands = false;
   std::optional<bool> capture;  ///< Whether to run a main(). By default `run` does, and `init` does not.
   bool all_variants = false;
   bool verify = false;
@@ -58,6 +62,7 @@ Status doctor(const Settings& settings);
 Status inspect(const Settings& settings);
 Status run(const Settings& settings);
 Status init(const Settings& settings);
+Status forget(const Settings& settings);
 
 Status list(const Settings& settings);
 Status show(const Settings& settings);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "client/shell_words.hpp"
 #include "formats/bundle_file.hpp"
 #include "library/library.hpp"
 #include "os/descriptor.hpp"
@@ -63,6 +64,11 @@ void check_outputs(const Settings& settings, const Bundle& bundle) {
   // A captured program runs in its source's folder, and may read a file that an argument names.
   for (const std::string& argument : settings.program_arguments)
     inputs.push_back(std::filesystem::path(settings.target).parent_path() / argument);
+  const ProgramSpec& program = bundle.parsed.program;
+  for (const std::string& command : settings.commands) {
+    for (const std::string& word : client::split_words(command))
+      inputs.push_back(std::filesystem::path(program.folder) / word);
+  }
   for (const std::string& path : paths) {
     if (std::ranges::count_if(paths, [&](const std::string& other) { return os::same_file(path, other); }) > 1)
       throw InputError(fmt::format("Two outputs go to {}. Give each its own file.", path));

@@ -3,21 +3,23 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <csignal>
-#include <future>
 
+#include "cli/attended_client.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/target.hpp"
+#include "formats/experiment_file.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "plan/extent.hpp"
 #include "plan/shape.hpp"
 #include "report/table.hpp"
+#include "text/encoding.hpp"
 #include "text/strings.hpp"
 #include "workflow/draft_files.hpp"
+#include "workflow/program.hpp"
 #include "workflow/workflow.hpp"
 
 namespace warpmeter::cli {
@@ -25,82 +27,20 @@ namespace {
 
 using protocol::Outcome;
 
-std::atomic<bool> interrupted = false;
-
-void note_interruption(int /*signal*/) { interrupted = true; }
-
-bool is_download(const protocol::Progress& progress) { return progress.text.starts_with("Fetching"); }
-
-/// The notice of a download stays on the screen.
-void show_progress(const protocol::Progress& progress) {
-  if (is_download(progress)) {
-    fmt::print(stderr, "\r\033[K{}\n", report::printable(progress.text));
-    return;
-  }
-  fmt::print(stderr, "\r\033[K[{:3.0f}%] {:.70}", 100 * progress.fraction, report::printable(progress.text));
-}
-
-/// A log gets no progress, except the reason for a pause that may be long.
-void show_wait(const protocol::Progress& progress) {
-  if (progress.text.starts_with("Waiting") || is_download(progress)) tell(progress.text);
-}
-
-client::Route route_of(const Settings& settings) {
-  if (!settings.via) return {.command = client::local_worker()};
-  const bool attended = ::tcgetpgrp(STDERR_FILENO) == ::getpgrp();
-  return client::route_via(client::split_words(*settings.via), settings.worker,
-                           attended ? client::Prompts::terminal : client::Prompts::none);
-}
-
-/// Shows progress on a terminal. Ctrl+C cancels the request, and keeps what had finished.
-client::Answer ask(client::Client& client, const protocol::Request& request) {
-  using namespace std::chrono_literals;
-  const bool terminal = ::isatty(STDERR_FILENO) != 0;
-  const auto usual = std::signal(SIGINT, note_interruption);
-  const std::stop_source stop;
-  auto pending = std::async(std::launch::async, [&] {
-    return client.ask(request, {.progress = terminal ? show_progress : show_wait}, stop.get_token());
-  });
-  while (pending.wait_for(20ms) != std::future_status::ready) {
-    if (interrupted) stop.request_stop();
-  }
-  static_cast<void>(std::signal(SIGINT, usual));
-  if (terminal) fmt::print(stderr, "\r\033[K");
-  client::Answer answer = pending.get();
-  if (!answer.remark.empty()) tell(answer.remark);
-  // Ctrl+C also reaches an ssh that shares the terminal, and its end is then no failure.
-  if (interrupted && answer.outcome == protocol::Outcome::no_setup) answer.outcome = protocol::Outcome::cancelled;
-  return answer;
-}
-
-/// What a run rests on, and how to change it.
-void announce(const std::string& target, const workflow::Proposed& proposed) {
-  const std::string toml = workflow::toml_beside(target).string();
-  const Experiment& experiment = proposed.experiment.parsed;
-  std::vector<std::string> params;
-  params.reserve(experiment.setup.params.size());
-  for (const Param& param : experiment.setup.params) params.push_back(param.name);
-  const std::string flags =
-      params.empty() ? "--grid or --block" : fmt::format("--grid, --block or --set ({})", joined(params, ", "));
-  tell(proposed.guessed
-           ? fmt::format("The launch and the arguments are guesses. Correct them with {}.", flags)
-           : fmt::format("The launches and their inputs are the program's own. Change them with {}.", flags));
-  tell(workflow::is_taken(toml) ? fmt::format("{0} is not read. To use it: warpmeter-cli run {0}", toml)
-                                : fmt::format("To see and edit them all in {}: warpmeter-cli init {}{}", toml,
-                                              proposed.guessed ? "" : "--capture ", target));
-  for (const std::string& note : proposed.notes) tell(note);
-  if (!unticked(experiment).empty()) tell("--all measures what is not ticked too.");
-}
-
-workflow::Report perform(const Settings& settings, workflow::Job job) {
-  client::Client client(route_of(settings));
+workflow::Report perform(const Settings& settings, AttendedClient& client, workflow::Job job) {
   const auto round = [&](const protocol::Request& request) {
     // A misspelt baseline must not cost a run.
     if (request.task == protocol::Task::run) choices_of(settings, request.experiment.parsed.variants);
-    return ask(client, request);
+    return client.ask(request);
   };
   return workflow::perform(std::move(job), round,
-                           [&](const workflow::Proposed& proposed) { announce(settings.target, proposed); });
+                           [&](const workflow::Proposed& proposed) { announce(settings, proposed); });
+}
+
+/// Empty where the worker is on this machine.
+workflow::Ask remote_of(AttendedClient& client) {
+  if (client.place().empty()) return {};
+  return [&client](const protocol::Request& request) { return client.ask(request); };
 }
 
 /// Throws the InputError or SetupError that the job ended in.
@@ -119,16 +59,6 @@ Status without_proposal(const Settings& settings, const workflow::Report& done) 
   if (has_failure(result) && done.obstacle.empty())
     deliver(result, {}, settings.outputs, report::code_text(result, report::Listing::sass));
   return status_of(done);
-}
-
-workflow::Job job_of(const Settings& settings, bool captures_by_default) {
-  workflow::Job job{workflow::open(settings.target, settings.defines, settings.include_folders)};
-  job.request.program_arguments = settings.program_arguments;
-  if (workflow::is_lone_source(settings.target)) {
-    job.launches =
-        settings.capture.value_or(captures_by_default) ? workflow::Launches::captured : workflow::Launches::guessed;
-  }
-  return job;
 }
 
 void refuse_to_replace(const std::filesystem::path& toml) {
@@ -174,7 +104,9 @@ bool fails_stated_check(const Result& result, const explain::Choices& choices) {
 }  // namespace
 
 Status doctor(const Settings& settings) {
-  const workflow::Report done = perform(settings, {{.task = protocol::Task::doctor, .options = settings.options}});
+  AttendedClient client(settings);
+  const workflow::Report done =
+      perform(settings, client, {{.task = protocol::Task::doctor, .options = settings.options}});
   const client::Answer& answer = done.answer;
   if (answer.outcome != Outcome::done) return status_of(done);
   report::Table table{{{"Part"}, {"State"}, {"Detail"}}};
@@ -193,25 +125,28 @@ Status inspect(const Settings& settings) {
   request.arch = settings.arch;
   check_outputs(settings, request.experiment);
   plan::check_expressions(request.experiment.parsed);
-  const workflow::Report done = perform(settings, {std::move(request)});
+  AttendedClient client(settings);
+  const workflow::Report done = perform(settings, client, {std::move(request)});
   const Result& result = done.answer.result;
   if (!result.variants.empty()) deliver(result, {}, settings.outputs, report::code_text(result, settings.listing));
   return status_of(done);
 }
 
 Status run(const Settings& settings) {
-  workflow::Job job = job_of(settings, true);
+  AttendedClient client(settings);
+  workflow::Job job = job_of(settings, true, client.place());
   job.request.options = run_options(settings);
   job.skip_unticked = !settings.all_variants;
   if (settings.verify) job.verify = [&](const Result& result) { return choices_of(settings, result.variants); };
   check_outputs(settings, job.request.experiment);
-  const workflow::Report done = perform(settings, job);
+  const workflow::Report done = perform(settings, client, job);
   if (job.launches != workflow::Launches::written && !done.proposed) return without_proposal(settings, done);
   if (done.nothing_to_verify) tell("No finding has a mechanical remedy that is still to be tested.");
   const client::Answer& answer = done.answer;
   if (!answer.result.variants.empty()) {
     const explain::Choices choices = choices_of(settings, answer.result.variants);
-    deliver(answer.result, choices, settings.outputs, report::result_text(answer.result, choices, false));
+    const bool output_seen = client.showed_output() && ::isatty(STDOUT_FILENO) != 0 && ::isatty(STDERR_FILENO) != 0;
+    deliver(answer.result, choices, settings.outputs, report::result_text(answer.result, choices, false, output_seen));
     if (answer.outcome == Outcome::done && fails_stated_check(answer.result, choices)) return Status::variant_failed;
   } else if (answer.outcome == Outcome::no_setup && library::find(settings.target) != nullptr) {
     throw SetupError(
@@ -221,24 +156,49 @@ Status run(const Settings& settings) {
 }
 
 Status init(const Settings& settings) {
-  if (!workflow::is_lone_source(settings.target))
-    throw InputError(fmt::format("{} is not a CUDA source. Name a .cu file.", settings.target));
-  workflow::Job job = job_of(settings, false);
+  if (!settings.target.empty() && !workflow::is_lone_source(settings.target))
+    throw InputError(fmt::format("{} is not a CUDA source. Name a .cu file, or a program after --.", settings.target));
+  AttendedClient client(settings);
+  workflow::Job job = job_of(settings, false, client.place());
+  const std::string folder = job.request.folder;
   job.request.options = settings.options;
   job.only_propose = true;
-  const std::filesystem::path toml = workflow::toml_beside(settings.target);
+  const std::filesystem::path toml =
+      workflow::toml_beside(settings.target.empty() ? job.request.experiment.toml.path : settings.target);
   refuse_to_replace(toml);
   os::check_writable(toml);
-  const workflow::Report done = perform(settings, std::move(job));
+  const workflow::Report done = perform(settings, client, std::move(job));
   if (!done.proposed) return without_proposal(settings, done);
   const workflow::Proposed& proposed = *done.proposed;
   // Compiling takes long enough for the file to have appeared meanwhile.
   refuse_to_replace(toml);
   os::write_file(toml, proposed.experiment.toml.text);
   for (const std::string& note : proposed.notes) tell(note);
+  workflow::keep_capture_of(proposed.experiment, folder, folder, remote_of(client));
+  if (const std::string& capture = proposed.experiment.parsed.capture; !capture.empty()) {
+    tell(fmt::format("{} holds the program's data, {}. warpmeter-cli forget deletes it.", capture,
+                     client.place().empty() ? "beside the experiment" : "on " + client.place()));
+  }
   fmt::print("{0}Wrote {1}. Check its {2}, then: warpmeter-cli run {1}\n",
-             report::printable(proposed.program_output, true), report::printable(toml.string()),
-             proposed.guessed ? "guesses" : "variants");
+             client.showed_output() ? "" : report::printable(proposed.program_output, true),
+             report::printable(toml.string()), proposed.guessed ? "guesses" : "variants");
+  return Status::ok;
+}
+
+Status forget(const Settings& settings) {
+  const std::filesystem::path toml = settings.target;
+  Bundle bundle;
+  if (!toml.empty()) {
+    if (os::extension_of(toml) != ".toml")
+      throw InputError(
+          fmt::format("{} is not an experiment. Name a .toml, or nothing for all cached captures.", settings.target));
+    // Its sources may be gone, and are not needed.
+    bundle = parse_bundle({toml.filename().string(), read_text_file(toml)});
+    check_parsed(bundle);
+  }
+  AttendedClient client(settings);
+  const std::filesystem::path folder = toml.empty() ? toml : std::filesystem::absolute(toml).parent_path();
+  write_output("-", report::printable(workflow::delete_capture_of(bundle, folder, remote_of(client))) + "\n");
   return Status::ok;
 }
 
