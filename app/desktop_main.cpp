@@ -70,7 +70,11 @@ int main(int argc, char** argv) try {
   identify_window();
   gui::MainWindow window;
   window.show();
-  window.start(arguments->target);
+  if (arguments->program.commands.empty()) {
+    window.start(arguments->target);
+  } else {
+    window.start_program(arguments->program);
+  }
   if (arguments->present) window.present();
   return QApplication::exec();
 } catch (const InputError& error) {

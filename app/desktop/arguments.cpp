@@ -4,6 +4,9 @@
 
 #include "model/version.hpp"
 #include "os/errors.hpp"
+#include "os/files.hpp"
+#include "text/strings.hpp"
+#include "workflow/program.hpp"
 
 namespace warpmeter::desktop {
 
@@ -41,8 +44,18 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
   app.add_flag("--present", arguments.present, "Give the lesson in full screen")
       ->needs(target)
       ->excludes(figure, handout);
+  app.footer("After --, in place of a target: a program to capture, as in -- python bench.py");
+  const std::vector<std::string> words(argv, argv + argc);
+  auto dashes = std::ranges::find(words, "--");
+  // As after any other program's --, one file may follow.
+  if (words.end() - dashes == 2 && is_among(os::extension_of(words.back()), ".cu .cuh .toml .json"))
+    dashes = words.end();
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(dashes - words.begin()), argv);
+    if (words.end() - dashes < 2) return arguments;
+    if (!arguments.target.empty()) throw InputError("Name a target, or a program after --, and not both.");
+    arguments.program = {{client::command_line({dashes + 1, words.end()})}, std::filesystem::current_path().string()};
+    workflow::check_program(arguments.program);
     return arguments;
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -3,11 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "model/experiment.hpp"
+
 namespace warpmeter::desktop {
 
 /// What the desktop program's command line said.
 struct Arguments {
   std::string target;
+  ProgramSpec program;                ///< With a command: capture this, in place of opening a target.
   std::optional<std::string> figure;  ///< Set: export this file, and open no window.
   std::string chart = "all";
   std::string size = "slide";

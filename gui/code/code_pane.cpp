@@ -7,6 +7,7 @@
 #include "code/flat_choice.hpp"
 #include "code/listing_area.hpp"
 #include "code/pane_layout.hpp"
+#include "sheets/panels.hpp"
 #include "style/theme.hpp"
 #include "style/widgets.hpp"
 
@@ -66,6 +67,8 @@ CodePane::Change CodePane::present(const Result& result, const explain::Comparis
   sheets::CodeProfile profile =
       content.point ? sheets::CodeProfile(*content.point, subject_.dialect) : sheets::CodeProfile();
   note_ = content.note;
+  variants_->setToolTip(
+      plain_tip(variants_->currentText() + (content.code ? qs("\n" + sheets::full_name(*content.code)) : "")));
   area_->set_message(content.message);
   const QColor colour = current_theme().variant(row.variant->ordinal);
   area_->set_profile(std::move(profile), colour);

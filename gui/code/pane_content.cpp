@@ -1,5 +1,7 @@
 #include "code/pane_content.hpp"
 
+#include "explain/absence.hpp"
+#include "explain/replay.hpp"
 #include "sheets/code_profile.hpp"
 #include "style/widgets.hpp"
 #include "text/strings.hpp"
@@ -13,10 +15,11 @@ PaneContent code_of(const Variant& variant, const PaneSubject& subject) {
     return {.message = qs(in_quotes(variant.name) + " has no code. " + *variant.error)};
   if (!variant.code) return {.message = "This variant has not been compiled yet."};
   const Code& code = *variant.code_of(std::min(subject.launch, variant.listed_launches() - 1));
-  if (dialect == isa::Dialect::ptx && code.ptx.empty()) return {.message = "There is no PTX for this kernel."};
+  if (dialect == isa::Dialect::ptx && code.ptx.empty())
+    return {.message = "There is no PTX: this kernel came from its program as machine code."};
   if (dialect == isa::Dialect::sass && code.instructions.empty())
     return {.message = qs(code.sass_missing.value_or("The SASS has not been disassembled yet.") +
-                          " The PTX can still be shown.")};
+                          (code.ptx.empty() ? "" : " The PTX can still be shown."))};
   return {.code = &code};
 }
 
@@ -39,8 +42,12 @@ PaneContent compiled_only(const PaneSubject& subject, const OtherArchitectures::
 PaneContent content_of(const PaneSubject& subject, const Result& result, const explain::Row& row,
                        OtherArchitectures& others) {
   const auto& own = row.variant->code;
-  if (!subject.arch.isEmpty() && (!own || qs(own->arch) != subject.arch))
+  if (!subject.arch.isEmpty() && (!own || qs(own->arch) != subject.arch)) {
+    if (own && explain::is_prebuilt(*own))
+      return {.message = "This kernel has no source to compile for " + subject.arch + "."};
     return compiled_only(subject, others.need(subject.arch));
+  }
+  if (!own && explain::is_not_replayed(*row.point)) return {.message = qs(explain::why_not_timed(row))};
   PaneContent content = code_of(*row.variant, subject);
   if (!content.code) return content;
   content.point = &row.point->launch(subject.launch);
@@ -49,6 +56,8 @@ PaneContent content_of(const PaneSubject& subject, const Result& result, const e
     content.note = qs(sheets::why_no_counts(result, *row.point, subject.dialect));
   else if (content.point->stalls && content.point->stalls->empty())
     content.note = "A kernel ended before any stall sample was taken. Give it more work.";
+  else
+    content.note = qs(explain::why_no_lines(*row.variant, *content.code));
   return content;
 }
 

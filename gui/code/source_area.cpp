@@ -9,10 +9,10 @@
 
 namespace warpmeter::gui {
 
-void SourceArea::show_file(std::uint32_t file, const std::string& text) {
+void SourceArea::show_file(std::uint32_t file, const std::string& text, SourceText::Syntax syntax) {
   const bool same_file = std::exchange(file_, file) == file;
   if (same_file && text == text_.text()) return;
-  text_ = SourceText(text);
+  text_ = SourceText(text, syntax);
   rows_changed(same_file ? top_row() : 0, same_file ? selection() : std::nullopt, text_.longest_line());
 }
 

@@ -22,7 +22,7 @@ class SourceArea : public LineArea {
 
  public:
   /// `file` is its index in Bundle::sources. A new text of the same file keeps the scroll.
-  void show_file(std::uint32_t file, const std::string& text);
+  void show_file(std::uint32_t file, const std::string& text, SourceText::Syntax syntax);
   /// A line shows the counts of the first of these that ran it.
   void show_counts(std::vector<SourceCounts> counts);
 

@@ -3,6 +3,7 @@
 #include "code/flat_choice.hpp"
 #include "code/pane_layout.hpp"
 #include "code/source_area.hpp"
+#include "os/files.hpp"
 #include "style/widgets.hpp"
 
 namespace warpmeter::gui {
@@ -15,7 +16,9 @@ SourcePane::SourcePane()
 }
 
 void SourcePane::show_sources(const std::vector<TextFile>& sources) {
-  area_->set_message(sources.empty() ? "This result holds no source." : "");
+  area_->set_message(
+      sources.empty() ? "There is no source. For a kernel that you build yourself, add -lineinfo to see its lines here."
+                      : "");
   if (sources == sources_) return;
   sources_ = sources;
   QStringList paths;
@@ -34,7 +37,9 @@ void SourcePane::show_link(SourceLine line) {
 void SourcePane::show_file(int file) {
   if (file < 0 || file >= std::ssize(sources_)) return;
   files_->setCurrentIndex(file);
-  area_->show_file(file, sources_[file].text);
+  area_->show_file(
+      file, sources_[file].text,
+      os::extension_of(sources_[file].path) == ".py" ? SourceText::Syntax::python : SourceText::Syntax::cuda);
 }
 
 }  // namespace warpmeter::gui

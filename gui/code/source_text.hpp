@@ -8,11 +8,13 @@
 
 namespace warpmeter::gui {
 
-/// A CUDA source file as lines, each coloured only when it is asked for.
+/// A source file as lines, each coloured only when it is asked for.
 class SourceText {
  public:
+  enum class Syntax : std::uint8_t { cuda, python };
+
   SourceText() = default;
-  explicit SourceText(std::string text);
+  explicit SourceText(std::string text, Syntax syntax = Syntax::cuda);
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] int line_count() const { return static_cast<int>(lines_.size()); }
@@ -29,6 +31,9 @@ class SourceText {
     std::size_t size = 0;
     QColor Theme::* colour = nullptr;
   };
+
+  void ink_cuda();
+  void ink_python();
 
   std::string text_;
   std::vector<Span> lines_;

@@ -1,5 +1,6 @@
 #include "comparison/comparison_chart.hpp"
 
+#include "explain/replay.hpp"
 #include "explain/wording.hpp"
 #include "style/names.hpp"
 #include "style/text.hpp"
@@ -17,10 +18,13 @@ constexpr int name_indent = 20;
 constexpr int two_line_row = 34;
 constexpr int value_gap = 8;
 
-QString status_of(const explain::Row& row) {
+QString status_of(const Result& result, const explain::Comparison& comparison, const explain::Row& row) {
+  if (explain::is_not_replayed(*row.point)) return "not replayed";
   if (row.error()) return row.point->illegal ? "illegal launch" : "failed";
   if (row.output.is_wrong()) return "output differs";
   QStringList parts{qs(explain::verdict_text(row)), qs(explain::status_text(row))};
+  if (comparison.kind == GroupKind::steps)
+    parts = {qs(explain::step_share_text(comparison, row)), qs(explain::limit_text(result, row))};
   parts.removeAll(QString());
   return parts.join(" · ");
 }
@@ -32,7 +36,7 @@ QCPRange range_of(const sheets::Panel& panel, bool logarithmic, double room) {
   for (const auto& bar : panel.bars) {
     if (!bar || bar->value.value <= 0) continue;
     least = std::min(least, bar->value.low);
-    most = std::max(most, bar->value.high);
+    most = std::max(most, bar->start.value_or(0) + bar->value.high);
   }
   if (most == 0) return {logarithmic ? 0.1 : 0, 1};
   if (!logarithmic) return {0, most / (1 - room)};
@@ -74,6 +78,8 @@ void ComparisonChart::populate() {
     show_message(state().result ? "No variant is ticked." : "The charts appear here after a run.");
     return;
   }
+  statuses_.clear();
+  for (const explain::Row& row : comparison_.rows) statuses_ << status_of(*state().result, comparison_, row);
   lay_out();
   for (std::size_t row = 0; row < comparison_.rows.size(); ++row) add_label(row);
   const auto panels = sheets::panels_of(*state().result, comparison_, options_);
@@ -95,10 +101,9 @@ void ComparisonChart::lay_out() {
   geometry_.bottom = geometry_.top + (rows * geometry_.row_height);
   double widest_name = 0;
   double widest_status = text_width("10.0× slower · agrees", ui_font(12));
-  for (const explain::Row& row : comparison_.rows) {
+  for (const explain::Row& row : comparison_.rows)
     widest_name = std::max(widest_name, text_width(qs(row.variant->name), ui_font(14, QFont::DemiBold)));
-    widest_status = std::max(widest_status, text_width(status_of(row), ui_font(12)));
-  }
+  for (const QString& status : statuses_) widest_status = std::max(widest_status, text_width(status, ui_font(12)));
   const double wanted =
       geometry_.row_height >= two_line_row ? std::max(widest_name, widest_status) : widest_name + widest_status + 10;
   geometry_.label_width = static_cast<int>(std::min(name_indent + wanted + panel_gap, 0.31 * width()));
@@ -109,7 +114,7 @@ void ComparisonChart::lay_out() {
 void ComparisonChart::add_label(std::size_t row) {
   const explain::Row& entry = comparison_.rows[row];
   const bool two_lines = geometry_.row_height >= two_line_row;
-  const QString status = status_of(entry);
+  const QString status = statuses_.at(static_cast<qsizetype>(row));
   const QFont font = ui_font(two_lines ? 14 : 12, QFont::DemiBold);
   const double y = geometry_.centre(row) - (two_lines && !status.isEmpty() ? 8 : 0);
   const double right = geometry_.label_width - 12;
@@ -169,7 +174,12 @@ void ComparisonChart::add_values(const sheets::Panel& panel, QCPAxisRect* area, 
   const QFont font = ui_font(geometry_.row_height >= two_line_row ? 13 : 12);
   const double gap = options_.logarithmic ? 1.5 * value_gap : value_gap;
   double widest = 0;
-  for (const auto& bar : panel.bars) widest = std::max(widest, bar ? text_width(qs(bar->label), font) : 0);
+  const bool two_lines = geometry_.row_height >= two_line_row;
+  for (const auto& bar : panel.bars) {
+    if (!bar) continue;
+    widest =
+        std::max({widest, text_width(qs(bar->label), font), two_lines ? text_width(qs(bar->remark), ui_font(11)) : 0});
+  }
   const QCPRange range =
       range_of(panel, options_.logarithmic, std::min(0.7, (widest + gap + 2) / geometry_.panel_width));
   QCPAxis* rows = area->axis(QCPAxis::atLeft);
@@ -193,12 +203,15 @@ void ComparisonChart::add_values(const sheets::Panel& panel, QCPAxisRect* area, 
   for (std::size_t row = 0; row < panel.bars.size(); ++row) {
     const auto& bar = panel.bars[row];
     if (!bar) continue;
-    const double high = std::max(bar->value.high, range.lower);
+    const double high = std::max(bar->start.value_or(0) + bar->value.high, range.lower);
     const double share =
         options_.logarithmic ? std::log(high / range.lower) / std::log(range.upper / range.lower) : high / range.upper;
     if (bar->value.value > 0) add_mark(*bar, row, area);
-    add_text(qs(bar->label), {left + (share * geometry_.panel_width) + gap, geometry_.centre(row)},
-             Qt::AlignLeft | Qt::AlignVCenter, font, theme().text);
+    const bool remarked = !bar->remark.empty() && (two_lines || bar->label.empty());
+    const QPointF at(left + (share * geometry_.panel_width) + gap, geometry_.centre(row));
+    const QPointF apart(0, remarked && !bar->label.empty() ? 8 : 0);
+    add_text(qs(bar->label), at - apart, Qt::AlignLeft | Qt::AlignVCenter, font, theme().text);
+    if (remarked) add_text(qs(bar->remark), at + apart, Qt::AlignLeft | Qt::AlignVCenter, ui_font(11), theme().muted);
   }
 }
 
@@ -222,6 +235,8 @@ void ComparisonChart::add_mark(const sheets::Bar& bar, std::size_t row, QCPAxisR
 
       piece->moveAbove(std::exchange(below, piece));
     }
+  } else if (bar.start) {
+    add_bar(area, row, bar.value.value, colour)->setBaseValue(*bar.start);
   } else {
     mark = add_bar(area, row, bar.value.value, colour);
   }

@@ -50,6 +50,7 @@ class ComparisonChart : public Chart {
   sheets::PanelOptions options_;
   std::vector<std::size_t> panels_;
   explain::Comparison comparison_;
+  QStringList statuses_;  ///< Under each row's name.
   Geometry geometry_;
 };
 

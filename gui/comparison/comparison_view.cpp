@@ -34,6 +34,7 @@ QScrollArea* scrolled(QWidget* chart, QWidget* above) {
 ComparisonView::ComparisonView()
     : headline_(named(new LineLabel(ui_font(21, QFont::Bold)), "Headline")),
       conditions_(named(new LineLabel(ui_font(12), true), "Conditions")),
+      reason_(named(new LineLabel(ui_font(12), true), "Group reason")),
       group_tabs_(named(new TabBar, "Group")),
       point_(choice_box("Point of the sweep", 20)),
       scale_(choice_box("Scale", 15)),
@@ -51,6 +52,7 @@ ComparisonView::ComparisonView()
   column->setSpacing(3);
   column->addWidget(headline_);
   column->addWidget(conditions_);
+  column->addWidget(reason_);
   column->addLayout(make_controls());
   column->addSpacing(5);
   column->addWidget(scrolled(chart_, gaps_), 1);
@@ -122,12 +124,14 @@ void ComparisonView::refresh_controls() {
 
 void ComparisonView::set_explained_headline(const QString& headline) {
   explained_ = headline;
-  refresh_headline(state().comparison());
+  const explain::Comparison comparison = state().comparison();
+  unexplained_ = qs(explain::headline(comparison, state().choices.tolerance));
+  refresh_headline(comparison);
 }
 
 void ComparisonView::refresh_headline(const explain::Comparison& comparison) {
   const QString gap = state().result ? qs(explain::headline(comparison, state().choices.tolerance)) : "";
-  const QString headline = explained_.startsWith(gap) ? explained_ : gap;
+  const QString headline = gap == unexplained_ ? explained_ : gap;
   headline_->set_text(gap.isEmpty() ? title_ : with_short_names(headline, variant_names(state())));
 }
 
@@ -137,6 +141,8 @@ void ComparisonView::refresh() {
   const explain::Comparison comparison = state().comparison();
   refresh_headline(comparison);
   conditions_->set_text(result != nullptr ? qs(explain::conditions_text(*result, comparison)) : "");
+  reason_->set_text(qs(comparison.reason));
+  reason_->setVisible(!comparison.reason.empty());
   gaps_->setText(result != nullptr ? qs(joined(sheets::gaps_in(*result, comparison), "\n")) : "");
   gaps_->setVisible(!gaps_->text().isEmpty());
   QPalette colours;

@@ -24,7 +24,7 @@ class ComparisonView : public ResultView {
   [[nodiscard]] const ComparisonChart& chart() const { return *chart_; }
   /// The experiment's title stands in for the headline until there is one.
   void set_title(const QString& title);
-  /// The headline with its cause, which is shown while it starts with the present one.
+  /// The headline with its cause, which is shown while the one without stays the same.
   void set_explained_headline(const QString& headline);
   /// Fades the charts.
   void set_stale(bool stale);
@@ -50,9 +50,11 @@ class ComparisonView : public ResultView {
 
   QString title_;
   QString explained_;
+  QString unexplained_;  ///< The headline that `explained_` stands for.
   std::vector<std::string> groups_;
   LineLabel* headline_;
   LineLabel* conditions_;
+  LineLabel* reason_;
   QTabBar* group_tabs_;
   QComboBox* point_;
   QComboBox* scale_;

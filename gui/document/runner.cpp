@@ -89,6 +89,8 @@ void Runner::perform(workflow::Job job, Callbacks callbacks) {
             };
           if (to->changed) observer.changed = [&](const Result& result) { snapshots.note(result); };
           observer.tick = [&] { snapshots.send_if_due(); };
+          has_enough_ = false;
+          observer.has_enough = [this] { return has_enough_.exchange(false); };
           return put(request, observer, stop);
         };
         follow(route);

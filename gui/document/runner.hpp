@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -31,6 +32,8 @@ class Runner {
 
   /// Queues the job behind any earlier ones.
   void perform(workflow::Job job, Callbacks callbacks);
+  /// Stops the program of the job under way, which goes on with what it has captured.
+  void stop_program() { has_enough_ = true; }
   void cancel() { background_.cancel(); }
   void abandon() { background_.abandon(); }
 
@@ -46,6 +49,7 @@ class Runner {
   std::optional<client::Client> client_;
   std::optional<client::Client> unqueued_;  ///< Compiles, where the other would wait for Slurm.
   std::string arch_;                        ///< Of the GPU last seen, which `unqueued_` cannot see.
+  std::atomic<bool> has_enough_ = false;
   Background background_;
 };
 

@@ -9,6 +9,7 @@
 #include "os/errors.hpp"
 #include "os/trace.hpp"
 #include "style/widgets.hpp"
+#include "text/printable.hpp"
 
 namespace warpmeter::gui {
 
@@ -33,12 +34,24 @@ std::vector<VariantKey> to_skip(const Experiment& experiment, const std::set<Var
   return skipped;
 }
 
+/// What was chosen of a variant stays with it. The view stays with its group, while that has any variant.
+void follow(const workflow::Relabel& change, ViewState& state) {
+  const auto& [from, to] = change;
+  explain::Choices& choices = state.choices;
+  if (choices.hidden.erase(from) > 0) choices.hidden.insert(to);
+  if (const auto chosen = choices.baselines.find(from.group);
+      chosen != choices.baselines.end() && chosen->second == from.name && from.group == to.group)
+    chosen->second = to.name;
+  if (variant_names(state).isEmpty()) state.group = to.group;
+}
+
 }  // namespace
 
 Session::Session(const std::vector<std::string>& worker) : local_{.command = worker}, runs_(worker), compiles_(worker) {
   connect(&draft_, &Draft::opened, this, &Session::forget_run);
   connect(&draft_, &Draft::edited, this, [this] { report({}); });
   connect(&draft_, &Draft::saved, this, &Session::status_changed);
+  connect(&captures_, &CaptureKeeper::failed, this, [this](const QString& message) { report(message.toStdString()); });
   // Longer than Live's pause, whose run makes this compile needless.
   constexpr int pause_ms = 900;
   typing_pause_.setSingleShot(true);
@@ -84,7 +97,7 @@ void Session::open_builtin(const std::string& name) {
 
 void Session::adopt(const Result& result) {
   opening_recorded_ = true;
-  draft_.open_copy(result.experiment);
+  draft_.open_copy(workflow::without_listed_files(result.experiment));
   options_ = with_launch_of(result.options, options_);
   options_.cache = result.options.cache;
   emit options_changed();
@@ -120,6 +133,7 @@ void Session::forget_run() {
 
   builtin_.clear();
   captured_ = {};
+  capturing_ = false;
   typing_pause_.stop();
   asked_for_editing_ = false;
   capture_declined_ = false;
@@ -131,7 +145,7 @@ void Session::forget_run() {
   emit options_changed();
   if (std::exchange(opening_recorded_, false)) return;
   show(nullptr, Origin::none);
-  compile();
+  if (draft_.problem() || !workflow::awaits_capture(draft_.texts().parsed)) compile();
 }
 
 void Session::set_options(RunOptions options) {
@@ -156,10 +170,36 @@ void Session::set_point(std::size_t point) {
   emit state_changed();
 }
 
+void Session::regroup(const workflow::Regrouping& change) {
+  if (busy_ || !state_.result) return;
+  try {
+    const TextFile toml = workflow::regrouped(draft_.toml(), *state_.result, change);
+    state_.result = std::make_shared<const Result>(workflow::regrouped(*state_.result, change));
+    if (const auto* relabel = std::get_if<workflow::Relabel>(&change)) follow(*relabel, state_);
+    set_toml_quietly(toml.text);
+    emit state_changed();
+  } catch (const InputError& error) {
+    report(error.what());
+  }
+}
+
+void Session::set_baseline(const std::string& name) {
+  explain::Choices choices = state_.choices;
+  choices.baselines[state_.group] = name;
+  set_choices(std::move(choices));
+  if (origin_ == Origin::measured && builtin_.empty() && !stale())
+    regroup(workflow::MakeBaseline{{state_.group, name}});
+}
+
 void Session::run() { start(Task::run, false); }
 void Session::run_with_stalls() { start(Task::run, true); }
 void Session::compile() { start(Task::inspect, false); }
 void Session::capture() { start(Task::capture, false); }
+
+void Session::capture_program(const ProgramSpec& program) {
+  draft_.open_copy(workflow::experiment_for(program));
+  capture();
+}
 
 bool Session::awaits_proposal() const { return !draft_.problem() && workflow::awaits_proposal(draft_.texts()); }
 
@@ -194,10 +234,16 @@ void Session::start(Task task, bool stalls) {
   // The search for GPUs is always let finish. A request queued behind it is told from a later one by its generation.
   if (std::exchange(busy_, false) && diagnosis_) runs_.abandon();
   const auto current = [this, generation = ++generation_] { return generation == generation_; };
+  capturing_ = in_program_ = false;
   if (draft_.problem()) {
     report(*draft_.problem());
     return;
   }
+  if (task != Task::capture && workflow::awaits_capture(draft_.texts().parsed)) {
+    report("This experiment has no launches until its program has run.");
+    return;
+  }
+  capturing_ = task == Task::capture;
   workflow::Job job = job_for(task, draft_.bundle());
   job.request.options.stalls = stalls;
   const Experiment& experiment = job.request.experiment.parsed;
@@ -208,7 +254,7 @@ void Session::start(Task task, bool stalls) {
   busy_ = true;
   problem_.clear();
   runs_.perform(std::move(job), {[=, this](const protocol::Progress& progress) {
-                                   if (current()) emit progressed(qs(progress.text), progress.fraction);
+                                   if (current()) take_progress(progress);
                                  },
                                  [=, this](const ResultPtr& result) {
                                    if (current()) show(result, origin);
@@ -218,6 +264,12 @@ void Session::start(Task task, bool stalls) {
                                  }});
   emit progressed("Starting", 0);
   emit status_changed();
+}
+
+void Session::take_progress(const protocol::Progress& progress) {
+  if (std::exchange(in_program_, progress.in_program) != progress.in_program) emit status_changed();
+  if (!progress.output.empty()) emit program_printed(qs(printable(progress.output, true)));
+  emit progressed(qs(progress.text), progress.fraction);
 }
 
 void Session::end(Task task, const Ending& ending) {
@@ -232,6 +284,7 @@ void Session::end(Task task, const Ending& ending) {
   }
   if (ending.result) show(ending.result, task == Task::run ? Origin::measured : Origin::compiled);
   if (ending.result && outcome == Outcome::done && task == Task::run) emit worth_keeping(ending.result);
+  capturing_ = false;
   report(outcome == Outcome::cancelled && ending.result ? "Cancelled. What had finished is shown."
                                                         : ending.answer.message);
   tell_editor(ending);
@@ -285,7 +338,10 @@ void Session::show(ResultPtr result, Origin origin) {
 void Session::compile_for(const QString& arch) {
   if (!state_.result) return;
   const Bundle experiment = state_.result->experiment;
-  compiles_.perform({{.task = Task::inspect, .experiment = experiment, .arch = arch.toStdString()}},
+  compiles_.perform({{.task = Task::inspect,
+                      .experiment = workflow::without_listed_files(experiment),
+                      .arch = arch.toStdString(),
+                      .folder = draft_.location().parent_path().string()}},
                     {.ended = [this, arch, experiment](const Ending& ending) {
                       if (!state_.result || state_.result->experiment != experiment) {
                         emit not_compiled_for(arch, "Choose it again.");
@@ -299,7 +355,7 @@ void Session::compile_for(const QString& arch) {
 
 void Session::use(const std::optional<client::Route>& route) {
   runs_.abandon();
-  busy_ = false;
+  busy_ = capturing_ = in_program_ = false;
   ++generation_;
   route_ = route.value_or(local_);
   runs_.use(route_);

@@ -4,10 +4,12 @@
 #include <QTimer>
 #include <filesystem>
 
+#include "document/capture_keeper.hpp"
 #include "document/draft.hpp"
 #include "document/runner.hpp"
 #include "explain/finding.hpp"
 #include "view/view_state.hpp"
+#include "workflow/regrouping.hpp"
 
 namespace warpmeter::gui {
 
@@ -21,6 +23,7 @@ class Session : public QObject {
   explicit Session(const std::vector<std::string>& worker = client::local_worker());
 
   Draft& draft() { return draft_; }
+  CaptureKeeper& captures() { return captures_; }
   [[nodiscard]] const ViewState& state() const { return state_; }
   [[nodiscard]] const RunOptions& options() const { return options_; }
   [[nodiscard]] Origin origin() const { return origin_; }
@@ -35,6 +38,9 @@ class Session : public QObject {
   /// The library's name for the draft; empty for any other.
   [[nodiscard]] const std::string& builtin() const { return builtin_; }
 
+  /// Whether a capture is under way, and whether its program is running just now.
+  [[nodiscard]] bool capturing() const { return capturing_; }
+  [[nodiscard]] bool in_program() const { return busy_ && in_program_; }
   /// What the last capture left out.
   [[nodiscard]] const std::vector<std::string>& capture_notes() const { return captured_.notes; }
   [[nodiscard]] bool capture_declined() const { return capture_declined_; }
@@ -57,6 +63,10 @@ class Session : public QObject {
   void set_choices(explain::Choices choices);
   void set_group(const std::string& group);
   void set_point(std::size_t point);
+  /// Changes the draft and the figures on show alike, with no run.
+  void regroup(const workflow::Regrouping& change);
+  /// Also puts it first in the .toml, if that is the user's own and the figures were measured from it.
+  void set_baseline(const std::string& name);
 
   /// A new request replaces one under way, whose answer is dropped.
   void run();
@@ -64,8 +74,13 @@ class Session : public QObject {
   /// A lone source gets a proposed experiment once it compiles, and until then is compiled after each edit. That runs
   /// nothing and writes no file.
   void compile();
-  /// Runs the source's main(), makes its launches the experiment, and measures them. The user must have agreed.
+  /// Runs the draft's commands or its main(), makes its launches the experiment, and measures them. The user must have
+  /// agreed.
   void capture();
+  /// The same for a new draft of these commands. Throws InputError.
+  void capture_program(const ProgramSpec& program);
+  /// Stops the program that is being captured, and measures what it has launched.
+  void stop_program() { runs_.stop_program(); }
   /// Adds the variant that tests a finding of the result on show, and runs.
   void test(const explain::Finding& finding);
   void cancel();
@@ -79,6 +94,8 @@ class Session : public QObject {
   void status_changed();
   void diagnosed();
   void progressed(const QString& text, double fraction);
+  /// Whole lines, as a captured program prints them.
+  void program_printed(const QString& lines);
   /// A finished run, or a recording that was opened.
   void worth_keeping(const ResultPtr& result);
   /// For the editor: what the compiler made of the draft, or why it made nothing.
@@ -93,6 +110,7 @@ class Session : public QObject {
   [[nodiscard]] workflow::Job job_for(protocol::Task task, Bundle experiment) const;
   void start(protocol::Task task, bool stalls);
   void look_there();
+  void take_progress(const protocol::Progress& progress);
   void end(protocol::Task task, const Ending& ending);
   void tell_editor(const Ending& ending);
   [[nodiscard]] bool awaits_proposal() const;
@@ -111,6 +129,8 @@ class Session : public QObject {
   RunOptions options_;
   Origin origin_ = Origin::none;
   bool busy_ = false;
+  bool capturing_ = false;
+  bool in_program_ = false;
   bool opening_recorded_ = false;
   std::uint64_t generation_ = 0;
   std::string problem_;
@@ -125,6 +145,7 @@ class Session : public QObject {
   client::Route local_;
   client::Route route_ = local_;
   std::string measured_at_;
+  CaptureKeeper captures_{draft_, route_};
   Runner runs_;
   Runner compiles_;
   Background files_;

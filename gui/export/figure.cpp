@@ -27,6 +27,7 @@ Caption caption_of(const ViewState& state, const explain::Comparison& comparison
                            : explain::headline(comparison, state.choices.tolerance, findings),
                   (of_sweep ? "Chosen point: " : "") + explain::conditions_text(result, comparison),
                   sheets::gaps_in(result, comparison)};
+  if (!comparison.reason.empty()) caption.remarks.push_back(comparison.reason);
   if (std::ranges::count(findings, explain::FindingId::outputs_differ, &explain::Finding::id) == 0)
     std::ranges::copy(sheets::output_remarks(comparison), std::back_inserter(caption.remarks));
   return caption;

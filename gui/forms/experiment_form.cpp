@@ -33,7 +33,9 @@ ExperimentForm::ExperimentForm(FormModel& model)
 void ExperimentForm::refresh() {
   const Experiment& experiment = model_->experiment();
   title_->show_value(experiment.title == experiment.file ? "" : experiment.title, tr("The question to answer"));
-  source_->show_value(experiment.setup.source, model_->valid() ? tr("Each variant names its own") : QString());
+  const QString hint = experiment.program.commands.empty() ? tr("Each variant names its own")
+                                                           : tr("None: the program's own machine code");
+  source_->show_value(experiment.setup.source, model_->valid() ? hint : QString());
 }
 
 void ExperimentForm::show_description() {

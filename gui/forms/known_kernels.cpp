@@ -113,7 +113,8 @@ std::vector<MissingArgument> missing_arguments(const Experiment& experiment, std
     if (experiment.variants.empty()) arguments.check(experiment.setup, *built.code);
     for (std::size_t i = 0; i < experiment.variants.size(); ++i) {
       const VariantSpec& spec = experiment.variants[i];
-      if (spec.kernel != built.kernel || variant.value_or(i) != i) continue;
+      // What a replayed launch does not state, it takes from its capture.
+      if (!spec.replay.empty() || spec.kernel != built.kernel || variant.value_or(i) != i) continue;
       const Setup setup = setup_of(experiment, spec);
       if (bundle_path(setup.source) == bundle_path(built.source)) arguments.check(setup, *built.code);
     }

@@ -54,8 +54,10 @@ LaunchForm::LaunchForm(FormModel& model)
 void LaunchForm::refresh() {
   const LaunchSpec& own = model_->own_setup().launch;
   const LaunchSpec shared = model_->owner() ? model_->experiment().setup.launch : LaunchSpec{};
-  const auto hint = [](const std::optional<Expression>& inherited, const QString& otherwise) {
-    return inherited ? QString::fromStdString(*inherited) : otherwise;
+  const bool captured = model_->owner() ? !model_->variant()->replay.empty() : !model_->experiment().capture.empty();
+  const auto hint = [&](const std::optional<Expression>& inherited, const QString& otherwise) {
+    if (inherited) return QString::fromStdString(*inherited);
+    return captured ? tr("As captured") : otherwise;
   };
   grid_->show_value(own.grid.value_or(""), hint(shared.grid, tr("Not set. Try 8 or ceil(n / block_size)")));
   block_->show_value(own.block.value_or(""), hint(shared.block, tr("Not set")));

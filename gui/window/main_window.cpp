@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QCloseEvent>
+#include <QDir>
 #include <QMenuBar>
 #include <QSettings>
 #include <QSplitter>
@@ -20,6 +21,8 @@
 #include "table/table_view.hpp"
 #include "window/detail_tabs.hpp"
 #include "window/library_list.hpp"
+#include "window/program_dialog.hpp"
+#include "window/program_pane.hpp"
 #include "window/run_actions.hpp"
 #include "window/run_bar.hpp"
 #include "window/status_display.hpp"
@@ -72,7 +75,8 @@ MainWindow::~MainWindow() {
 void MainWindow::lay_out() {
   auto* table = new TableView;
   QWidget* ordinary = stacked({comparison_, make_findings()}, 0);
-  down_->addWidget(stacked({new Banner(session_), ordinary, table}, 1));
+  down_->addWidget(stacked(
+      {new Banner(session_), new ProgramPane(session_, run_actions_->stop_program_action()), ordinary, table}, 2));
   new TableSwitch(session_, *table, {ordinary, variants_}, *details_);
   down_->addWidget(details_);
   across_->addWidget(stacked({library_, variants_}, 0));
@@ -144,6 +148,10 @@ void MainWindow::connect_views() {
   connect(comparison_, &ComparisonView::group_chosen, &session_, &Session::set_group);
   connect(comparison_, &ComparisonView::point_chosen, &session_, &Session::set_point);
   connect(variants_, &VariantPicker::choices_changed, &session_, &Session::set_choices);
+  connect(variants_, &VariantPicker::baseline_chosen, &session_, &Session::set_baseline);
+  connect(variants_, &VariantPicker::regrouping_wanted, &session_, &Session::regroup);
+  connect(run_actions_, &RunActions::program_wanted, this,
+          [this] { ask_for_program(session_.draft().texts().parsed.program); });
 }
 
 void MainWindow::connect_files() {
@@ -156,6 +164,8 @@ void MainWindow::connect_files() {
           [this](const QString& path) { session_.open_result_file(path.toStdString()); });
   connect(files_, &FileActions::warning, this,
           [this](const QString& message) { statusBar()->showMessage(message, 15000); });
+  connect(&session_.captures(), &CaptureKeeper::succeeded, this,
+          [this](const QString& message) { statusBar()->showMessage(message, 8000); });
   connect(files_->new_action(), &QAction::triggered, details_, &DetailTabs::show_editor);
   connect(library_, &LibraryList::file_chosen, files_, &FileActions::open_path);
   connect(library_, &LibraryList::builtin_chosen, this, [this](const QString& name) {
@@ -174,6 +184,29 @@ void MainWindow::start(const std::string& target) {
   if (!target.empty() && !builtin) files_->open_path(qs(std::filesystem::absolute(target).string()));
 }
 
+void MainWindow::start_program(const ProgramSpec& program) {
+  start({});
+  if (session_.route().remote()) {
+    ask_for_program(program);
+  } else {
+    capture_program(program);
+  }
+}
+
+void MainWindow::ask_for_program(ProgramSpec program) {
+  const std::filesystem::path& location = session_.draft().location();
+  if (program.folder.empty())
+    program.folder = location.empty() ? QDir::currentPath().toStdString() : location.parent_path().string();
+  auto* dialog = new ProgramDialog(program, session_.route().place, this);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &ProgramDialog::chosen, this, &MainWindow::capture_program);
+  dialog->open();
+}
+
+void MainWindow::capture_program(const ProgramSpec& program) {
+  if (files_->confirm_discard()) session_.capture_program(program);
+}
+
 void MainWindow::present() { lessons_->present(); }
 
 void MainWindow::show_status() {
@@ -182,6 +215,7 @@ void MainWindow::show_status() {
   setWindowModified(draft.modified());
   library_->set_current(draft.is_builtin() ? qs(session_.builtin()) : qs(draft.location().string()));
   comparison_->set_title(draft.title());
+  variants_->set_busy(session_.busy());
   comparison_->set_stale(session_.stale());
   for (QAction* action : {export_, copy_}) action->setEnabled(session_.state().result != nullptr);
 }

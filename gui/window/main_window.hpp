@@ -28,6 +28,8 @@ class MainWindow : public QMainWindow {
 
   /// Opens a built-in's name, a file, or with an empty target the first built-in. Call it once the window is shown.
   void start(const std::string& target);
+  /// Captures a program that the user has named on this machine's command line. Where the GPU is elsewhere, it asks.
+  void start_program(const ProgramSpec& program);
   /// Gives the open experiment's lesson in full screen.
   void present();
 
@@ -43,6 +45,8 @@ class MainWindow : public QMainWindow {
   void connect_files();
   void restore_layout();
   void show_status();
+  void ask_for_program(ProgramSpec program);
+  void capture_program(const ProgramSpec& program);
   void open_export();
   void copy_figure();
 

@@ -30,11 +30,17 @@ RunActions::RunActions(Session& session, QWidget& window)
       cancel_(make_action("Ca&ncel", Qt::SHIFT | Qt::Key_F5, this)),
       sweep_(make_action("&Sweep…", Qt::Key_F6, this)),
       capture_(make_action("Capture the &program's launches…", QKeySequence("Ctrl+Shift+F5"), this)),
+      program_(make_action("Run &a program…", QKeySequence("Ctrl+Alt+P"), this)),
+      stop_program_(make_action("Stop and &measure", QKeySequence("Ctrl+Alt+M"), this)),
+      delete_capture_(make_action("&Delete the capture…", {}, this)),
       warm_(make_action("&Warm cache", Qt::Key_F8, this, true)),
       counters_(make_action("C&ounters", Qt::Key_F9, this, true)) {
   connect(run_, &QAction::triggered, &live_, &LiveRunner::cancel);
   connect(run_, &QAction::triggered, this, [this] { run_or_offer_capture(*session_, window_); });
   connect(capture_, &QAction::triggered, this, [this] { ask_to_capture(*session_, window_); });
+  connect(program_, &QAction::triggered, this, &RunActions::program_wanted);
+  connect(stop_program_, &QAction::triggered, &session, &Session::stop_program);
+  connect(delete_capture_, &QAction::triggered, this, [this] { ask_to_delete_capture(*session_, window_); });
   connect(cancel_, &QAction::triggered, &session, &Session::cancel);
   connect(sweep_, &QAction::triggered, this, &RunActions::ask_for_sweep);
   connect(warm_, &QAction::triggered, this, &RunActions::send_switches);
@@ -45,9 +51,11 @@ RunActions::RunActions(Session& session, QWidget& window)
 }
 
 void RunActions::fill(QMenu& menu) {
-  menu.addActions({run_, cancel_, sweep_, capture_});
+  menu.addActions({run_, cancel_, sweep_});
   menu.addAction("&Compile only", Qt::Key_F7, session_, &Session::compile);
   menu.addAction(live_.action());
+  menu.addSeparator();
+  menu.addActions({program_, capture_, stop_program_, delete_capture_});
   menu.addSeparator();
   menu.addActions({warm_, counters_});
   menu.addAction("Time &limit…", QKeySequence("Ctrl+Alt+L"), this, &RunActions::ask_for_time_limit);
@@ -60,11 +68,13 @@ void RunActions::fill(QMenu& menu) {
 void RunActions::update() {
   const auto& diagnosis = session_->diagnosis();
   const QString obstacle = diagnosis ? qs(diagnosis->cannot_run.value_or("")) : "Looking for a GPU";
-  for (QAction* action : {run_, sweep_, capture_}) {
+  for (QAction* action : {run_, sweep_, capture_, program_}) {
     action->setEnabled(session_->can_run());
     action->setToolTip(plain_tip(obstacle.isEmpty() ? action->shortcut().toString() : obstacle));
   }
   cancel_->setEnabled(session_->busy());
+  stop_program_->setEnabled(session_->in_program());
+  delete_capture_->setEnabled(!session_->busy() && !session_->draft().texts().parsed.capture.empty());
   warm_->setChecked(session_->options().cache == Cache::warm);
   counters_->setChecked(session_->options().counters);
 }

@@ -20,6 +20,7 @@ class RunActions : public QObject {
   [[nodiscard]] QAction* run_action() const { return run_; }
   [[nodiscard]] QAction* cancel_action() const { return cancel_; }
   [[nodiscard]] QAction* sweep_action() const { return sweep_; }
+  [[nodiscard]] QAction* stop_program_action() const { return stop_program_; }
   [[nodiscard]] QAction* live_action() { return live_.action(); }
 
   /// Fixes the sweep's axes at the chosen point, and runs.
@@ -28,6 +29,7 @@ class RunActions : public QObject {
 
  signals:
   void sweep_started();
+  void program_wanted();
 
  private:
   void run_or_compile();
@@ -45,6 +47,9 @@ class RunActions : public QObject {
   QAction* cancel_;
   QAction* sweep_;
   QAction* capture_;
+  QAction* program_;
+  QAction* stop_program_;
+  QAction* delete_capture_;
   QAction* warm_;
   QAction* counters_;
 };

@@ -2,10 +2,12 @@
 
 #include <QBoxLayout>
 #include <QListWidget>
+#include <QToolButton>
 
 #include "style/choice_box.hpp"
 #include "style/names.hpp"
 #include "style/theme.hpp"
+#include "window/regroup_menu.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -38,20 +40,36 @@ QStringList names_in(const ViewState& state) {
 
 }  // namespace
 
-VariantPicker::VariantPicker() : list_(named(new QListWidget, "Variants shown")), baseline_(choice_box("Baseline", 8)) {
+VariantPicker::VariantPicker()
+    : list_(named(new QListWidget, "Variants shown")),
+      regroup_(named(new QToolButton, "Regroup")),
+      baseline_(choice_box("Baseline", 8)) {
   list_->setFrameShape(QFrame::NoFrame);
   list_->setSelectionMode(QAbstractItemView::NoSelection);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   elide_as_names(*list_);
   list_->viewport()->setAutoFillBackground(false);
+  auto* menu = new RegroupMenu(this);
+  regroup_->setText("Regroup");
+  regroup_->setToolTip("Rename variants, move them to other groups, or make them steps. That needs no run.");
+  regroup_->setFont(ui_font(11));
+  regroup_->setAutoRaise(true);
+  regroup_->setPopupMode(QToolButton::InstantPopup);
+  regroup_->setMenu(menu);
+  auto* header = new QHBoxLayout;
+  header->addWidget(heading("VARIANTS"), 1);
+  header->addWidget(regroup_);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(12, 6, 12, 12);
-  column->addWidget(heading("VARIANTS"));
+  column->addLayout(header);
   column->addWidget(list_);
   column->addWidget(heading("BASELINE"));
   column->addWidget(baseline_);
   connect(list_, &QListWidget::itemChanged, this, &VariantPicker::send_ticks);
-  connect(baseline_, &QComboBox::activated, this, &VariantPicker::send_baseline);
+  connect(baseline_, &QComboBox::activated, this,
+          [this] { emit baseline_chosen(baseline_->currentText().toStdString()); });
+  connect(menu, &QMenu::aboutToShow, this, [this, menu] { menu->offer(state()); });
+  connect(menu, &RegroupMenu::chosen, this, &VariantPicker::regrouping_wanted);
 }
 
 void VariantPicker::refresh() {
@@ -74,7 +92,10 @@ void VariantPicker::refresh() {
   const explain::Comparison comparison = state().comparison();
   QStringList shown;
   for (const explain::Row& row : comparison.rows) shown << qs(row.variant->name);
-  set_choices(baseline_, shown, comparison.baseline ? static_cast<int>(*comparison.baseline) : -1);
+  const bool steps = comparison.kind == GroupKind::steps;
+  set_choices(baseline_, steps ? QStringList{"None, for steps"} : shown,
+              comparison.baseline ? static_cast<int>(steps ? 0 : *comparison.baseline) : -1);
+  baseline_->setEnabled(!steps);
 }
 
 void VariantPicker::send_ticks() {
@@ -87,10 +108,6 @@ void VariantPicker::send_ticks() {
   emit choices_changed(choices);
 }
 
-void VariantPicker::send_baseline() {
-  explain::Choices choices = state().choices;
-  choices.baselines[state().group] = baseline_->currentText().toStdString();
-  emit choices_changed(choices);
-}
+void VariantPicker::set_busy(bool busy) { regroup_->setEnabled(!busy); }
 
 }  // namespace warpmeter::gui

@@ -80,10 +80,12 @@ class WindowFixture : public testing::Test {
   }
 
   /// Keeps a picture where WARPMETER_SCREENSHOTS names a folder.
-  void photograph(const QString& name) {
+  void photograph(const QString& name, QWidget* dialog = nullptr) {
     QTest::qWait(50);
     if (qEnvironmentVariableIsSet("WARPMETER_SCREENSHOTS"))
-      window->grab().save(qEnvironmentVariable("WARPMETER_SCREENSHOTS") + "/" + name + ".png");
+      (dialog != nullptr ? dialog : window.get())
+          ->grab()
+          .save(qEnvironmentVariable("WARPMETER_SCREENSHOTS") + "/" + name + ".png");
   }
 
   os::ScratchFolder folder;
