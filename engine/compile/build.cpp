@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "compile/build_log.hpp"
+#include "compile/mending.hpp"
 #include "compile/names.hpp"
 #include "os/errors.hpp"
+#include "source/launch_sites.hpp"
+#include "source/outline.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::compile {
@@ -89,12 +92,6 @@ Built finish(ModuleCache& cache, const Unit& unit, const VariantSpec& spec) {
 
 std::vector<VariantSpec> every_kernel(const Module& module) {
   const std::vector<std::string> symbols = module.own_kernels();
-  if (symbols.empty()) {
-    throw InputError(
-        fmt::format("{} defines no kernel. Mark one __global__, or instantiate a template by naming it in "
-                    "a [[variant]], as in kernel = \"tile<32>\".",
-                    module.unit().source));
-  }
   std::vector<VariantSpec> variants;
   for (const std::string& symbol : symbols) {
     const bool overloaded = symbols_named(short_name(symbol), symbols).size() > 1;
@@ -104,27 +101,106 @@ std::vector<VariantSpec> every_kernel(const Module& module) {
   return variants;
 }
 
-std::vector<Built> build_every_kernel(ModuleCache& cache, const Unit& unit, const std::vector<std::string>& flags) {
-  cache.get(debug_twin(unit));
-  const ModulePtr module = cache.get(unit).get();
-  if (!module->ok()) return {failed_compile({.name = unit.source}, *module, "It does not compile")};
-  std::vector<Built> built;
-  for (VariantSpec& variant : every_kernel(*module)) {
-    variant.flags = flags;
-    built.push_back(finish(cache, unit, variant));
+/// Those that the source's launches name, of each template that has none yet: its launcher may be a template that is
+/// never used, or may not compile.
+std::vector<std::string> missing_instances(const Module& module) {
+  constexpr std::size_t most = 16;
+  const Unit& unit = module.unit();
+  SourceOutline outline = outline_of(unit.files);
+  for (const std::string& symbol : module.own_kernels())
+    std::erase_if(outline.templates,
+                  [&](const KernelTemplate& each) { return each.name == bare_name(short_name(symbol)); });
+  if (outline.templates.empty()) return {};
+  SourceLaunches launches = launches_in(unit.files, unit.source, unit.flags.directives);
+  std::vector<std::string> all;
+  std::vector<std::string> firsts;
+  for (const KernelTemplate& kernel : outline.templates) {
+    const std::vector<std::string>& instances = launches.instances[kernel.name];
+    const bool launched = std::ranges::count(launches.sites, kernel.name, &LaunchSite::kernel) > 0;
+    if (instances.empty() || (outline.has_main && !launched)) continue;
+    all.insert(all.end(), instances.begin(), instances.end());
+    firsts.push_back(instances.front());
   }
-  return built;
+  return all.size() <= most ? all : firsts;
+}
+
+/// An instance that does not compile is left out.
+ModulePtr with_missing_instances(ModuleCache& cache, const ModulePtr& bare) {
+  const auto with = [&](std::vector<std::string> instances) {
+    Unit unit = bare->unit();
+    unit.instantiations = std::move(instances);
+    return unit;
+  };
+  std::vector<std::string> instances = missing_instances(*bare);
+  if (instances.empty()) return bare;
+  cache.get(debug_twin(with(instances)));
+  if (ModulePtr all = cache.get(with(instances)).get(); all->ok()) return all;
+  for (const std::string& instance : instances) cache.get(with({instance}));
+  std::erase_if(instances, [&](const std::string& instance) { return !cache.get(with({instance})).get()->ok(); });
+  return cache.get(with(instances)).get();
+}
+
+/// `any` has the flags, and the source where that is not the experiment's own.
+void add_every_kernel(ModuleCache& cache, const Unit& unit, const VariantSpec& any, std::vector<Built>& built) {
+  ModulePtr module = cache.get(unit).get();
+  if (module->ok()) module = with_missing_instances(cache, module);
+  if (!module->ok()) {
+    built.push_back(failed_compile({.name = unit.source, .overrides = any.overrides}, *module, "It does not compile"));
+    return;
+  }
+  for (VariantSpec& variant : every_kernel(*module)) {
+    variant.flags = any.flags;
+    variant.overrides.source = any.overrides.source;
+    const auto has_name = [&](const Built& other) { return other.spec.name == variant.name; };
+    if (std::ranges::any_of(built, has_name)) variant.name += " in " + unit.source;
+    built.push_back(finish(cache, module->unit(), variant));
+  }
+}
+
+bool may_hold_kernels(const Bundle& bundle, const std::string& source) {
+  const auto file = std::ranges::find(bundle.sources, bundle_path(source), &TextFile::path);
+  return os::extension_of(source) == ".cu" || (file != bundle.sources.end() && contains(file->text, "__global__"));
+}
+
+std::vector<Built> build_every_kernel(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
+                                      const VariantSpec& any, const std::string& arch) {
+  std::vector<VariantSpec> sources{any};
+  for (const std::string& source : experiment.program.sources) {
+    if (may_hold_kernels(bundle, source)) sources.emplace_back(any).overrides.source = source;
+  }
+  std::vector<Unit> units;
+  for (const VariantSpec& source : sources) {
+    units.push_back(unit_of(bundle, experiment, source, arch));
+    cache.get(debug_twin(units.back()));
+    cache.get(units.back());
+  }
+  std::vector<Built> built;
+  for (std::size_t i = 0; i < units.size(); ++i) add_every_kernel(cache, units[i], sources[i], built);
+  if (!built.empty()) return built;
+  throw InputError(
+      fmt::format("{} defines no kernel. Mark one __global__, or instantiate a template by naming it in "
+                  "a [[variant]], as in kernel = \"tile<32>\".",
+                  units.front().source));
 }
 
 }  // namespace
 
 Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSpec& variant, const std::string& arch) {
-  const bool virtual_arch = variant.arch.starts_with("compute_");
-  return {.files = bundle.sources,
-          .source = bundle_path(setup_of(experiment, variant).source),
-          .flags = flags_of(experiment, variant),
-          .arch = variant.arch.empty() || virtual_arch ? arch : variant.arch,
-          .ptx_arch = virtual_arch ? variant.arch : ""};
+  Unit unit{.files = bundle.sources,
+            .source = bundle_path(setup_of(experiment, variant).source),
+            .flags = flags_of(experiment, variant),
+            .arch = arch};
+  const std::uint32_t wanted = leading_number(after(variant.arch, "_"));
+  const std::uint32_t own = leading_number(after(arch, "_"));
+  if (variant.arch.starts_with("sm_")) {
+    unit.arch = variant.arch;
+  } else if (wanted == own) {
+    unit.arch = replaced(variant.arch, "compute_", "sm_");
+  } else if (wanted != 0 && wanted < own && !variant.arch.ends_with('a')) {
+    unit.ptx_arch = variant.arch;
+  }
+  // PTX that this GPU cannot run gives way to the GPU's own.
+  return variant.arch.empty() ? with_needed_arch(std::move(unit)) : unit;
 }
 
 // Without the flags that seldom change what a source declares, so that variants share it.
@@ -139,7 +215,7 @@ std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experim
   cache.trim();
   if (variants.empty()) variants.push_back({.kernel = std::string(any_kernel)});
   if (variants.size() == 1 && variants.front().kernel == any_kernel)
-    return build_every_kernel(cache, unit_of(bundle, experiment, variants.front(), arch), variants.front().flags);
+    return build_every_kernel(cache, bundle, experiment, variants.front(), arch);
   std::vector<Unit> bare;
   bare.reserve(variants.size());
   for (const VariantSpec& variant : variants) bare.push_back(unit_of(bundle, experiment, variant, arch));

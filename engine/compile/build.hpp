@@ -22,7 +22,7 @@ Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSp
 /// The -G build from whose DWARF the names and types of a unit's parameters are read.
 Unit debug_twin(Unit unit);
 
-/// Compiles the variants for `arch`. With none, every kernel of the experiment's source becomes one.
+/// Compiles the variants for `arch`. With none, every kernel of the experiment's sources becomes one.
 /// A variant that fails does not stop the others.
 std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
                          std::vector<VariantSpec> variants, const std::string& arch);

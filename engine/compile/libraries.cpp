@@ -10,6 +10,7 @@
 #include "os/files.hpp"
 #include "os/machine_lock.hpp"
 #include "os/process.hpp"
+#include "source/missing_parts.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::compile {
@@ -37,13 +38,6 @@ bool holds_marker(const fs::path& include_folder, const Library& library) {
   std::error_code error;
   return fs::exists(include_folder / library.marker, error) ||
          fs::exists(include_folder / "cccl" / library.marker, error);
-}
-
-/// As NVRTC words it, or GCC or Clang under nvcc.
-std::string_view missing_header(std::string_view log) {
-  if (const std::string_view rest = after(log, "open source file \""); !rest.empty()) return until(rest, "\"");
-  const std::string_view rest = after(log, "fatal error: ");
-  return rest.starts_with('\'') ? until(rest.substr(1), "'") : until(rest, ":\n");
 }
 
 bool offers(const Library& library, std::string_view header) {

@@ -39,6 +39,7 @@ Module::Module(const Toolkit& toolkit, Unit unit, Translation translation, std::
       translation_(std::move(translation)),
       listed_(std::move(listed)) {
   if (!ok()) return;
+  if (!translation_.arch.empty()) unit_.arch = translation_.arch;
   functions_ =
       ptx::functions_of(ptx::parse(translation_.ptx), std::bind_front(&SourceMap::locate, &translation_.sources));
   if (unit_.flags.debug) signatures_ = read_signatures(translation_.cubin);

@@ -20,11 +20,12 @@ struct Program {
   SourceMap sources;
 };
 
-/// Builds it in `folder`, linking the toolkit's libraries whose headers it includes. Throws SetupError without nvcc.
+/// Builds it in `folder`, with the other sources and the flags of `spec`, which need a person's consent, and with
+/// NVIDIA's libraries that it calls. Throws SetupError without nvcc.
 Program build_program(const Toolkit& toolkit, const Unit& unit, const ProgramSpec& spec,
                       const os::ScratchFolder& folder);
 
-/// "The program does not build (…).", with the remedy.
+/// "The program does not build (…).", with the remedy. See also where_missing_parts_are.
 std::string why_not_built(const Program& program);
 
 }  // namespace warpmeter::compile

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/mending.hpp"
 #include "compile/names.hpp"
 #include "compile/nvcc.hpp"
 #include "compile/nvrtc.hpp"
@@ -11,6 +12,7 @@
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "os/trace.hpp"
+#include "source/host_code.hpp"
 #include "source/includes.hpp"
 #include "source/withheld.hpp"
 #include "text/strings.hpp"
@@ -73,9 +75,7 @@ Translation run_nvcc(const Toolkit& toolkit, const Unit& unit, std::vector<std::
                      const fs::path& wrapper) {
   const os::Span span("nvcc");
   const fs::path folder = wrapper.parent_path();
-  const std::string target =
-      unit.ptx_arch.empty() ? "-arch=" + unit.arch : fmt::format("-gencode=arch={},code={}", unit.ptx_arch, unit.arch);
-  options.insert(options.begin(), {"-cubin", "--keep", target, wrapper.string(), "-o", "out.cubin"});
+  options.insert(options.begin(), {"-cubin", "--keep", target_option(unit), wrapper.string(), "-o", "out.cubin"});
   const os::Finished finished = call_nvcc(toolkit, std::move(options), folder);
   Translation translation{.compiler = "nvcc", .log = finished.output};
   if (const fs::path ptx = fs::path(wrapper).replace_extension(".ptx"); fs::exists(ptx))
@@ -94,51 +94,7 @@ Translation run_nvcc(const Toolkit& toolkit, const Unit& unit, std::vector<std::
   return translation;
 }
 
-}  // namespace
-
-/// The user's file is included, not edited, so that its line numbers hold and its name never reaches a command line.
-std::string wrapper_text(const Unit& unit, const SourceMap& sources) {
-  const std::vector<std::string> early = early_directives(unit.flags);
-  std::string text;
-  for (const std::string& directive : unit.flags.directives) {
-    if (std::ranges::find(early, directive) == early.end()) text += directive + "\n";
-  }
-  // A twin must see the source that the variant's own build sees.
-  if (unit.signatures_only) text += "#undef __CUDACC_DEBUG__\n";
-  return text + fmt::format("#include \"{}\"\n", sources.place(unit.source).string());
-}
-
-std::vector<std::string> compiler_options(const Unit& unit, const SourceMap& sources) {
-  std::vector<std::string> options{unit.flags.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"};
-  options.insert(options.end(), unit.flags.language.begin(), unit.flags.language.end());
-  options.insert(options.end(), unit.flags.codegen.begin(), unit.flags.codegen.end());
-  for (const std::string& folder : unit.flags.include_folders) {
-    options.push_back("-I" + (folder.starts_with('/') ? folder : sources.place(folder).string()));
-  }
-  return options;
-}
-
-SourceMap place_sources(const Unit& unit, const os::ScratchFolder& folder) {
-  SourceMap sources(folder.path(), unit.files);
-  for (const TextFile& file : unit.files) folder.put(sources.place(file.path), file.text + "\n");
-  folder.put(early_macros_file, joined(early_directives(unit.flags), "\n") + "\n");
-  // Both compilers would wait for ever on a pipe that an absolute path leads to.
-  const fs::path base = sources.place(".");
-  for (const fs::path& header :
-       headers_on_disk(base, {unit.source, unit.flags.include_folders}, joined(unit.flags.directives, "\n")))
-    os::refuse_special(header.lexically_normal());
-  return sources;
-}
-
-os::Finished call_nvcc(const Toolkit& toolkit, std::vector<std::string> options, const fs::path& folder) {
-  // The host compiler's own -include comes ahead of the cuda_runtime.h that nvcc adds.
-  options.insert(options.begin(), fmt::format("-Xcompiler=-include,{}", early_macros_file));
-  os::Finished finished = execute_nvcc(toolkit, std::move(options), folder);
-  if (!finished.exit.ok()) check_no_stand_in_was_read(finished.output);
-  return finished;
-}
-
-Translation translate(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
+Translation translate_as_given(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
   const os::ScratchFolder folder(scratch);
   const SourceMap sources = place_sources(unit, folder);
   const std::string text = wrapper_text(unit, sources);
@@ -173,7 +129,91 @@ Translation translate(const Toolkit& toolkit, const Unit& unit, const fs::path& 
   }
   translation.log = sources.cleaned(std::move(translation.log));
   translation.sources = sources;
+  translation.arch = unit.arch;
   return translation;
+}
+
+}  // namespace
+
+/// The user's file is included, not edited, so that its line numbers hold and its name never reaches a command line.
+std::string wrapper_text(const Unit& unit, const SourceMap& sources) {
+  const std::vector<std::string> early = early_directives(unit.flags);
+  std::string text;
+  for (const std::string& directive : unit.flags.directives) {
+    const std::string header = bundle_path(std::string(until(after(directive, "\""), "\"")));
+    if (directive.starts_with("#include") && std::ranges::count(unit.files, header, &TextFile::path) > 0) {
+      text += fmt::format("#include \"{}\"\n", sources.place(header).string());
+    } else if (std::ranges::find(early, directive) == early.end()) {
+      text += directive + "\n";
+    }
+  }
+  // A twin must see the source that the variant's own build sees.
+  if (unit.signatures_only) text += "#undef __CUDACC_DEBUG__\n";
+  return text + fmt::format("#include \"{}\"\n", sources.place(unit.source).string());
+}
+
+std::vector<std::string> compiler_options(const Unit& unit, const SourceMap& sources) {
+  std::vector<std::string> options{unit.flags.debug ? "-G" : "-lineinfo", "--ptxas-options=-v"};
+  options.insert(options.end(), unit.flags.language.begin(), unit.flags.language.end());
+  options.insert(options.end(), unit.flags.codegen.begin(), unit.flags.codegen.end());
+  for (const std::string& folder : unit.flags.include_folders) {
+    options.push_back("-I" + (folder.starts_with('/') ? folder : sources.place(folder).string()));
+  }
+  return options;
+}
+
+SourceMap place_sources(const Unit& unit, const os::ScratchFolder& folder) {
+  SourceMap sources(folder.path(), unit.files);
+  for (const TextFile& file : unit.files) folder.put(sources.place(file.path), file.text + "\n");
+  folder.put(early_macros_file, joined(early_directives(unit.flags), "\n") + "\n");
+  refuse_special_headers(unit, sources);
+  return sources;
+}
+
+// Both compilers would wait for ever on a pipe that an absolute path leads to.
+void refuse_special_headers(const Unit& unit, const SourceMap& sources) {
+  const CompileRoot root{unit.source, unit.flags.include_folders, joined(unit.flags.directives, "\n")};
+  for (const fs::path& header : headers_on_disk(sources.place("."), root))
+    os::refuse_special(header.lexically_normal());
+}
+
+// -arch=sm_90a would also make PTX for plain compute_90, which the same code cannot be.
+std::string target_option(const Unit& unit) {
+  if (unit.ptx_arch.empty() && !unit.arch.ends_with('a')) return "-arch=" + unit.arch;
+  return fmt::format("-gencode=arch={},code={}",
+                     unit.ptx_arch.empty() ? replaced(unit.arch, "sm_", "compute_") : unit.ptx_arch, unit.arch);
+}
+
+os::Finished call_nvcc(const Toolkit& toolkit, std::vector<std::string> options, const fs::path& folder) {
+  // The host compiler's own -include comes ahead of the cuda_runtime.h that nvcc adds.
+  options.insert(options.begin(), fmt::format("-Xcompiler=-include,{}", early_macros_file));
+  os::Finished finished = execute_nvcc(toolkit, std::move(options), folder);
+  if (!finished.exit.ok()) check_no_stand_in_was_read(finished.output);
+  return finished;
+}
+
+Translation translate(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
+  constexpr int most_rounds = 12;
+  Translation latest = translate_as_given(toolkit, unit, scratch);
+  if (latest.ok()) return latest;
+  Unit mended = unit;
+  std::string notes;
+  // What fails after a guess at what the kernels do not need may fail because of that guess.
+  bool guessed = false;
+  Translation failure = latest;
+  for (int round = 0; round < most_rounds; ++round) {
+    if (!supply_what_lacks(toolkit, latest.log, mended)) {
+      const std::string dropped = drop_what_blocks(toolkit, latest.log, mended);
+      if (dropped.empty()) break;
+      if (!contains(notes, until(dropped, "("))) notes += fmt::format("{}{}.\n", left_out_mark, dropped);
+      guessed = guessed || dropped != python_binding;
+    }
+    latest = translate_as_given(toolkit, mended, scratch);
+    latest.log += "\n" + notes;
+    if (latest.ok()) return latest;
+    if (!guessed) failure = latest;
+  }
+  return failure;
 }
 
 }  // namespace warpmeter::compile

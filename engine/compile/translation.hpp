@@ -32,17 +32,21 @@ struct Translation {
   std::string cubin;                   ///< Empty on failure.
   std::vector<std::string> instances;  ///< The kernel that each of Unit::instantiations came to mean.
   SourceMap sources;
+  std::string arch;  ///< The unit's, or its sm_90a where the code needed that. May be empty for the unit's.
 
   [[nodiscard]] bool ok() const { return !cubin.empty(); }
 };
 
 /// The steps that building a whole program shares. call_nvcc, like translate, may throw HeaderNeeded.
 SourceMap place_sources(const Unit& unit, const os::ScratchFolder& folder);
+void refuse_special_headers(const Unit& unit, const SourceMap& sources);
+std::string target_option(const Unit& unit);
 std::string wrapper_text(const Unit& unit, const SourceMap& sources);
 std::vector<std::string> compiler_options(const Unit& unit, const SourceMap& sources);
 os::Finished call_nvcc(const Toolkit& toolkit, std::vector<std::string> options, const std::filesystem::path& folder);
 
-/// Compiles with NVRTC where that can serve, else with nvcc. A compile error is a Translation with a log.
+/// Compiles with NVRTC where that can serve, else with nvcc. A compile error is a Translation with a log. What the
+/// source lacks is supplied, and host code that does not compile is left out, with a note in the log.
 Translation translate(const Toolkit& toolkit, const Unit& unit, const std::filesystem::path& scratch);
 
 }  // namespace warpmeter::compile

@@ -26,8 +26,8 @@ class SourceCollector {
   bool add(const CompileRoot& root) {
     const std::optional<std::string> text = add_file(root.source);
     if (!text) return false;
-    follow_includes({root.source, *text}, root.include_folders,
-                    [this](const std::string& path, const Include& include) { return add_header(path, include); });
+    follow_all_includes(root, *text,
+                        [this](const std::string& path, const Include& include) { return add_header(path, include); });
     return true;
   }
 
@@ -114,16 +114,20 @@ Bundle load_bundle(const fs::path& path) {
   return gather_bundle(bare_toml(name), files_in(path.parent_path()));
 }
 
-TextFile bare_toml(const std::string& source, std::span<const std::string> flags) {
-  return {fs::path(source).replace_extension(".toml").string(), lone_source_toml(source, source, flags)};
+TextFile bare_toml(const std::string& source, std::span<const std::string> flags, const std::string& arch,
+                   const ProgramSpec& program) {
+  return {fs::path(source).replace_extension(".toml").string(), lone_source_toml(source, source, flags, arch, program)};
 }
 
-std::string lone_source_toml(const std::string& title, const std::string& source, std::span<const std::string> flags) {
-  std::string text =
-      fmt::format("format = {}\ntitle = {}\nsource = {}\n", experiment_format, toml_string(title), toml_string(source));
-  if (flags.empty()) return text;
-  return text +
-         fmt::format("\n[[variant]]\nkernel = {}\nflags = {}\n", toml_string(any_kernel), toml_values::texts(flags));
+std::string lone_source_toml(const std::string& title, const std::string& source, std::span<const std::string> flags,
+                             const std::string& arch, const ProgramSpec& program) {
+  std::string text = fmt::format("format = {}\ntitle = {}\nsource = {}\n", experiment_format, toml_string(title),
+                                 toml_string(source)) +
+                     toml_values::program(program);
+  if (!flags.empty() || !arch.empty()) text += fmt::format("\n[[variant]]\nkernel = {}\n", toml_string(any_kernel));
+  if (!flags.empty()) text += fmt::format("flags = {}\n", toml_values::texts(flags));
+  if (!arch.empty()) text += fmt::format("arch = {}\n", toml_string(arch));
+  return text;
 }
 
 std::vector<std::filesystem::path> input_paths(const Bundle& bundle, const std::filesystem::path& folder) {

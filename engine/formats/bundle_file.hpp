@@ -24,11 +24,13 @@ Bundle with_sources(Bundle bundle, const FileSource& files);
 /// Loads a .toml; or a .cu, as an experiment in which every kernel is a variant. Throws InputError.
 Bundle load_bundle(const std::filesystem::path& path);
 
-/// The experiment in which every kernel of a source is a variant, built with these flags.
+/// The experiment in which every kernel of a source, and of its program's others, is a variant, built with these flags.
 std::string lone_source_toml(const std::string& title, const std::string& source,
-                             std::span<const std::string> flags = {});
+                             std::span<const std::string> flags = {}, const std::string& arch = {},
+                             const ProgramSpec& program = {});
 /// The same as the .toml that a source without one opens with, named after it.
-TextFile bare_toml(const std::string& source, std::span<const std::string> flags = {});
+TextFile bare_toml(const std::string& source, std::span<const std::string> flags = {}, const std::string& arch = {},
+                   const ProgramSpec& program = {});
 
 /// The files of an experiment that lies in `folder`: its .toml, sources and headers, and those that its fills read.
 std::vector<std::filesystem::path> input_paths(const Bundle& bundle, const std::filesystem::path& folder);

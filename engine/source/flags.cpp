@@ -94,7 +94,8 @@ class FlagReader {
   explicit FlagReader(std::span<const std::string> written) {
     for (const std::string& entry : written) {
       // A definition or a folder may hold spaces; any other entry may hold several flags.
-      if ((entry.starts_with("-D") || entry.starts_with("-I")) && !holds_further_flag(entry)) {
+      if ((entry.starts_with("-D") || entry.starts_with("-I") || entry.starts_with("-include=")) &&
+          !holds_further_flag(entry)) {
         words_.push_back(entry);
         continue;
       }
@@ -132,6 +133,8 @@ class FlagReader {
       for (const std::string& macro : split_macros(attached_or_next(word))) add_directive(word[1] == 'D', macro);
     } else if (word.starts_with("-I")) {
       add_folder(attached_or_next(word));
+    } else if (name == "include" || name == "pre-include") {
+      add_header(assigned_or_next(word));
     } else if (name == "G" || name == "device-debug") {
       flags_.debug = true;
     } else if (name == "Xptxas" || name == "ptxas-options") {
@@ -151,6 +154,12 @@ class FlagReader {
     }
     const std::string value = equals == std::string::npos ? "1" : text.substr(equals + 1);
     flags_.directives.push_back(define ? fmt::format("#define {} {}", name, value) : "#undef " + name);
+  }
+
+  void add_header(const std::string& header) {
+    if (header.empty() || header.find_first_of("\"\\\n\r") != std::string::npos)
+      throw InputError(fmt::format("{} is not a header's name. Write -include cstdint, say.", in_quotes(header)));
+    flags_.directives.push_back(fmt::format("#include \"{}\"", header));
   }
 
   void add_folder(const std::string& folder) {
@@ -190,7 +199,7 @@ class FlagReader {
     if (name == "arch" || name == "gencode" || name == "gpu-architecture") {
       throw InputError(fmt::format("{} cannot be a flag. Give the variant arch = \"compute_75\", say.", word));
     }
-    std::vector<std::string> known{"-G", "-D", "-I", "-Xptxas"};
+    std::vector<std::string> known{"-G", "-D", "-I", "-include", "-Xptxas"};
     for (const Option& option : options) known.push_back(fmt::format("--{}", option.name));
     throw InputError(fmt::format("the flag {} is not accepted: only flags that shape device code are. {}",
                                  in_quotes(word), suggestion(word, known)));

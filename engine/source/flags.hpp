@@ -19,7 +19,8 @@ bool holds_further_flag(std::string_view entry);
 /// A variant's compiler flags, checked and sorted by what they do. Only flags that shape device code pass, because an
 /// experiment may come from anyone and nvcc has flags that start other programs.
 struct Flags {
-  std::vector<std::string> directives;  ///< -D and -U as preprocessor lines: nvcc would hand their text to a shell.
+  /// -D, -U and -include as preprocessor lines: nvcc would hand their text to a shell.
+  std::vector<std::string> directives;
   std::vector<std::string> include_folders;  ///< -I.
   std::vector<std::string> language;         ///< Those that change what the source means, such as --std.
   std::vector<std::string> codegen;          ///< Those that change only the machine code.

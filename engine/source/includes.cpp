@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "source/computed_includes.hpp"
-#include "source/flags.hpp"
 #include "source/lexer.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
@@ -78,15 +78,25 @@ std::vector<Include> includes_in(std::string_view source) {
   return includes;
 }
 
-std::vector<CompileRoot> compile_roots(const Experiment& experiment) {
-  if (experiment.variants.empty()) return {{bundle_path(experiment.setup.source), {}}};
-  std::vector<CompileRoot> roots;
-  for (const VariantSpec& variant : experiment.variants) {
-    const std::string& own = variant.overrides.source;
-    CompileRoot root{bundle_path(own.empty() ? experiment.setup.source : own),
-                     flags_of(experiment, variant).include_folders};
-    if (std::ranges::find(roots, root) == roots.end()) roots.push_back(std::move(root));
+CompileRoot compile_root(const std::string& source, const Flags& flags) {
+  CompileRoot root{bundle_path(source), flags.include_folders};
+  for (const std::string& directive : flags.directives) {
+    if (directive.find_first_of("\"<./") != std::string::npos) root.directives += directive + "\n";
   }
+  return root;
+}
+
+std::vector<CompileRoot> compile_roots(const Experiment& experiment) {
+  std::vector<CompileRoot> roots;
+  const auto add = [&](const std::string& source, const VariantSpec& variant) {
+    CompileRoot root = compile_root(source, flags_of(experiment, variant));
+    if (std::ranges::find(roots, root) == roots.end()) roots.push_back(std::move(root));
+  };
+  if (experiment.variants.empty()) add(experiment.setup.source, {});
+  for (const VariantSpec& variant : experiment.variants)
+    add(variant.overrides.source.empty() ? experiment.setup.source : variant.overrides.source, variant);
+  for (const std::string& source : experiment.program.sources)
+    add(source, experiment.variants.empty() ? VariantSpec{} : experiment.variants.front());
   return roots;
 }
 
@@ -95,20 +105,37 @@ void follow_includes(const TextFile& source, std::span<const std::string> includ
   follow_unseen(source, include_folders, open, seen);
 }
 
-std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root,
-                                                   const std::string& defines) {
+void follow_all_includes(const CompileRoot& root, const std::string& text, const HeaderSource& open) {
+  std::vector<std::string> texts{root.directives, text};
+  const HeaderSource noting = [&](const std::string& path, const Include& include) {
+    std::optional<std::string> header = open(path, include);
+    if (header) texts.push_back(*header);
+    return header;
+  };
+  std::set<std::string> seen;
+  follow_unseen({root.source, text}, root.include_folders, noting, seen);
+  follow_unseen({"", root.directives}, root.include_folders, noting, seen);
+  // The macro may be used in any of the files, and the name then counts from that one's folder.
+  for (std::size_t known = 0; std::exchange(known, seen.size()) < seen.size();) {
+    std::string computed;
+    for (const std::string& name : computed_include_names(texts)) computed += "#include \"" + name + "\"\n";
+    if (computed.empty()) return;
+    std::set<std::filesystem::path> folders;
+    for (const std::filesystem::path path : std::set(seen)) {
+      if (folders.insert(path.parent_path()).second)
+        follow_unseen({path.string(), "#if COMPUTED\n" + computed + "#endif"}, root.include_folders, noting, seen);
+    }
+  }
+}
+
+std::vector<std::filesystem::path> headers_on_disk(const std::filesystem::path& folder, const CompileRoot& root) {
   std::vector<std::filesystem::path> headers;
-  std::vector<std::string> texts{defines, text_if_readable(folder / root.source)};
   const HeaderSource open = [&](const std::string& path, const Include& /*include*/) -> std::optional<std::string> {
     std::error_code error;
     if (!std::filesystem::is_regular_file(folder / path, error) && !os::is_special(folder / path)) return std::nullopt;
-    return texts.emplace_back(text_if_readable(headers.emplace_back(folder / path)));
+    return text_if_readable(headers.emplace_back(folder / path));
   };
-  std::set<std::string> seen;
-  follow_unseen({root.source, texts.back()}, root.include_folders, open, seen);
-  std::string computed;
-  for (const std::string& name : computed_include_names(texts)) computed += "#include \"" + name + "\"\n";
-  follow_unseen({root.source, computed}, root.include_folders, open, seen);
+  follow_all_includes(root, text_if_readable(folder / root.source), open);
   return headers;
 }
 

@@ -21,17 +21,18 @@ bool is_always_read(const Include& include, const Bundle& bundle) {
 }
 
 void note_read(const Bundle& bundle, const std::string& start, std::span<const std::string> include_folders,
-               std::set<std::string>& read) {
+               std::set<std::string>& read, const std::string& directives = {}) {
   const auto text_of = [&](const std::string& path) -> std::optional<std::string> {
     const auto file = std::ranges::find(bundle.sources, path, &TextFile::path);
     if (file == bundle.sources.end()) return std::nullopt;
     read.insert(path);
     return file->text;
   };
-  follow_includes({start, text_of(start).value_or("")}, include_folders,
-                  [&](const std::string& path, const Include& include) {
-                    return is_always_read(include, bundle) ? text_of(path) : std::nullopt;
-                  });
+  const HeaderSource open = [&](const std::string& path, const Include& include) {
+    return is_always_read(include, bundle) ? text_of(path) : std::nullopt;
+  };
+  follow_includes({start, text_of(start).value_or("")}, include_folders, open);
+  follow_includes({"", directives}, include_folders, open);
 }
 
 /// An absolute folder lies on the worker's disk, and may hold a header that hides one in the folders after it.
@@ -47,7 +48,8 @@ Bundle with_unread_withheld(const Bundle& bundle, const std::set<std::string>& a
   check_parsed(bundle);
   const std::vector<CompileRoot> roots = compile_roots(bundle.parsed);
   std::set<std::string> read;
-  for (const CompileRoot& root : roots) note_read(bundle, root.source, before_any_absolute(root.include_folders), read);
+  for (const CompileRoot& root : roots)
+    note_read(bundle, root.source, before_any_absolute(root.include_folders), read, root.directives);
   // Which variant asked is not known, so only folders that all of them have can be searched.
   const auto& folders = roots.front().include_folders;
   const bool shared =

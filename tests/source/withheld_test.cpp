@@ -40,6 +40,12 @@ TEST_F(Withheld, AnIncludeGuardIsNoConditionUnlessItMayBeDefined) {
   EXPECT_EQ(sent("#include \"a.h\"", "variant = [{ name = 'k', flags = '-DA_H' }]"), "k.cu a.h");
 }
 
+TEST_F(Withheld, TheProgramsOtherSourcesAndAFlagsHeaderAreSent) {
+  folder_.put("main.cpp", "#include \"a.h\"");
+  EXPECT_EQ(sent("", "[program]\nsources = ['main.cpp']"), "k.cu main.cpp a.h");
+  EXPECT_EQ(sent("", "variant = [{ name = 'k', flags = '-include b.h' }]"), "k.cu b.h");
+}
+
 TEST_F(Withheld, EachVariantHasItsOwnFoldersAndSource) {
   EXPECT_EQ(sent("#include <c.h>", "variant = [{ name = 'k', flags = '-Ione' }, { name = 'l', flags = '-Itwo' }]"),
             "k.cu one/c.h two/c.h");
