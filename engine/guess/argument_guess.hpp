@@ -13,6 +13,8 @@ namespace warpmeter::guess {
 /// What a number is for, as far as its name and type tell.
 enum class Role : std::uint8_t { width, height, depth, size, pitch, trips, off, one, few, bins, real, unknown };
 
+constexpr bool is_size(Role role) { return role <= Role::size; }
+
 /// `name` is as in [args]: "n", "image.width".
 Role role_of(std::string_view name, Scalar scalar);
 

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "guess/groups.hpp"
 #include "guess/setup_guess.hpp"
 #include "model/code.hpp"
 #include "os/errors.hpp"
+#include "source/flags.hpp"
+#include "source/host_code.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
 
@@ -18,6 +21,38 @@ std::optional<std::string> why_left_out(const Bundle& bundle, const Variant& var
   const std::optional<std::string> reason = why_not_replayable(*variant.code);
   if (!reason) return std::nullopt;
   return fmt::format("{}{} is left out: {}", place_prefix(bundle, *variant.code), in_quotes(variant.name), *reason);
+}
+
+/// What the compiler had to do without.
+void add_build_notes(const Variant& variant, std::vector<std::string>& notes) {
+  for (const std::string_view line : split(variant.build_log, '\n')) {
+    const std::string note(after(line, "note: "));
+    if (line.starts_with(left_out_mark) && std::ranges::count(notes, note) == 0) notes.push_back(note);
+  }
+}
+
+ProposedVariant proposed_variant(const Experiment& experiment, const Variant& variant) {
+  ProposedVariant proposed{variant.name, variant.flags, {{variant.kernel}}};
+  if (!variant.source.empty() && variant.source != bundle_path(experiment.setup.source))
+    proposed.source = variant.source;
+  if (!experiment.variants.empty()) proposed.arch = experiment.variants.front().arch;
+  if (variant.code->arch.ends_with('a')) proposed.arch = variant.code->arch;
+  return proposed;
+}
+
+/// Those of all the sources, since one may launch another's kernel.
+std::vector<LaunchSite> sites_of(const Bundle& bundle) {
+  const Experiment& experiment = bundle.parsed;
+  const Flags flags = experiment.variants.empty() ? Flags{} : flags_of(experiment, experiment.variants.front());
+  std::vector<std::string> sources = experiment.program.sources;
+  sources.insert(sources.begin(), experiment.setup.source);
+  std::vector<LaunchSite> sites;
+  for (const std::string& source : sources) {
+    const int earlier = sites.empty() ? 0 : std::ranges::max_element(sites, {}, &LaunchSite::branch)->branch;
+    for (LaunchSite& site : launches_in(bundle.sources, bundle_path(source), flags.directives).sites)
+      sites.emplace_back(std::move(site)).branch += earlier;
+  }
+  return sites;
 }
 
 /// For each key, the value that most have, and among those the first.
@@ -79,21 +114,26 @@ void share_common_values(Proposal& proposal) {
 Proposal propose(const Result& compiled, std::span<const std::string> program_notes) {
   Proposal proposal{.notes = {program_notes.begin(), program_notes.end()}};
   std::ranges::copy(template_notes(compiled.experiment, compiled.variants), std::back_inserter(proposal.notes));
-  std::vector<const Code*> kernels;
+  const SourceOutline outline = outline_of(compiled.experiment.sources);
+  const std::vector<LaunchSite> sites = sites_of(compiled.experiment);
+  std::vector<KernelGuess> kernels;
   for (const Variant& variant : compiled.variants) {
+    add_build_notes(variant, proposal.notes);
     if (auto reason = why_left_out(compiled.experiment, variant)) {
       proposal.notes.push_back(std::move(*reason));
     } else {
-      kernels.push_back(&*variant.code);
-      proposal.variants.push_back({variant.name, variant.flags, {{variant.kernel}}});
+      kernels.push_back({&*variant.code, stated_launches(*variant.code, sites, outline.has_main)});
+      proposal.variants.push_back(proposed_variant(compiled.experiment.parsed, variant));
     }
   }
   if (kernels.empty()) throw InputError("No kernel can be launched.\n" + joined(proposal.notes, "\n"));
-  const SourceOutline outline = outline_of(compiled.experiment.sources);
   if (outline.has_main && program_notes.empty())
     proposal.notes.emplace_back(
         "main() has not been run: the kernels are measured alone, not with its launches or data.");
+  kernels = guess_kernels(std::move(kernels));
   guess_setup(kernels, outline.initialised, proposal);
+  // What a main() launches in turn may be anything, and only its capture tells.
+  if (!outline.has_main) group_kernels(kernels, proposal);
   share_common_values(proposal);
   return proposal;
 }

@@ -3,13 +3,13 @@
 #include <span>
 #include <string>
 
-#include "model/code.hpp"
+#include "guess/kernel_guess.hpp"
 #include "model/proposal.hpp"
 
 namespace warpmeter::guess {
 
-/// Gives the proposal its parameters, and the one launch of each variant all its values. `kernels` has the code of each
-/// variant. `initialised` names the device variables that keep the source's values.
-void guess_setup(std::span<const Code* const> kernels, std::span<const std::string> initialised, Proposal& proposal);
+/// Gives the proposal its parameters, and the one launch of each variant all its values. `kernels` has the guess for
+/// each variant. `initialised` names the device variables that keep the source's values.
+void guess_setup(std::span<const KernelGuess> kernels, std::span<const std::string> initialised, Proposal& proposal);
 
 }  // namespace warpmeter::guess

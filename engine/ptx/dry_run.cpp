@@ -21,6 +21,7 @@ struct Region {
   Word content = 0;              ///< What any other load gives.
   Word declared_bytes = 0;       ///< A __shared__ array's.
   MemoryUse use;
+  std::array<Word, 2> moved{};  ///< The bytes that the current thread has loaded, and stored.
 };
 
 /// Gives each region an address so far from the others that any access can be traced back to it.
@@ -43,6 +44,10 @@ class Memory {
     if (number == 0 || number > regions.size()) return {nullptr, 0};
     const Word start = number << shift;
     return {&regions[number - 1], std::max(address, start) - std::min(address, start)};
+  }
+
+  void start_thread() {
+    for (Region& region : wide_) region.moved = {};
   }
 
   void report(const Code& code, Footprint& footprint) const {
@@ -115,6 +120,7 @@ class Machine {
   void run(Footprint& footprint) {
     constexpr int most_steps = 200000;
     std::vector<Word> values = initial_;
+    memory_.start_thread();
     std::size_t next = 0;
     for (int taken = 0; taken < most_steps; ++taken) {
       if (next >= steps_.size()) return;
@@ -213,6 +219,9 @@ class Machine {
       region->use.read = region->use.read || step.action == Action::load;
       region->use.written = region->use.written || step.action != Action::load;
       region->use.reach = std::max(region->use.reach, offset + (size * step.lanes));
+      Word& moved = region->moved.at(step.action == Action::load ? 0 : 1);
+      moved += size * step.lanes;
+      region->use.thread_bytes = std::max(region->use.thread_bytes, moved);
     }
     for (std::size_t i = 0; i < step.slots.size(); ++i) {
       Word value = step.action == Action::load ? region->content : 0;

@@ -15,7 +15,8 @@ constexpr std::uint64_t largest_guessed_integer = 255;
 struct MemoryUse {
   bool read = false;
   bool written = false;
-  std::uint64_t reach = 0;  ///< Bytes from the start to the end of the furthest access.
+  std::uint64_t reach = 0;         ///< Bytes from the start to the end of the furthest access.
+  std::uint64_t thread_bytes = 0;  ///< The most that one thread loads, or stores.
 };
 
 struct Footprint {

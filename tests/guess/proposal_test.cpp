@@ -4,6 +4,7 @@
 #include "formats/experiment_edit.hpp"
 #include "formats/experiment_file.hpp"
 #include "formats/proposal_file.hpp"
+#include "guess/correction.hpp"
 #include "guess/proposal.hpp"
 #include "plan/arguments.hpp"
 #include "source/outline.hpp"
@@ -21,9 +22,15 @@ class Proposing : public Compiling {
   void propose(const std::string& source) {
     compiled_ = {.experiment = bundle_of("", source)};
     for (const compile::Built& built : build(source))
-      compiled_.variants.push_back(
-          {.name = built.spec.name, .kernel = built.spec.kernel, .code = std::make_shared<Code>(code_of(built))});
-    proposal_ = guess::propose(compiled_);
+      compiled_.variants.push_back({.name = built.spec.name,
+                                    .kernel = built.spec.kernel,
+                                    .build_log = built.log,
+                                    .code = std::make_shared<Code>(code_of(built))});
+    adopt(guess::propose(compiled_));
+  }
+
+  void adopt(Proposal proposal) {
+    proposal_ = std::move(proposal);
     toml_ = proposal_toml(proposal_, compiled_.experiment);
     experiment_ = parse_experiment(toml_.text, toml_.path);
     std::vector<const Code*> kernels;
@@ -191,6 +198,154 @@ template <class T, int N = 4> __global__ void later(const T* in, T* out) { out[N
   edit.remove_variant(1);
   EXPECT_EQ(std::get<ValueSpec>(edit.experiment().setup.args.at("p.width").content), ValueSpec{"7"});
   EXPECT_EQ(edit.experiment().variants.at(0).overrides.args.size(), experiment_.variants[0].overrides.args.size());
+}
+
+TEST_F(Proposing, TheSourcesOwnLaunchOutranksAGuess) {
+  propose(R"(
+#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
+template <int tile> __global__ void tiled(float* c, int n) {
+  c[(blockIdx.y * blockDim.y + threadIdx.y) * n + blockIdx.x * blockDim.x + threadIdx.x] = tile;
+}
+__global__ void by_warp(const float* a, float* y, int count, int chunks, float gain, int shift) {
+  extern __shared__ float part[];
+  const int i = blockIdx.x * blockDim.y + threadIdx.y;
+  if (i < count) y[i] = gain * a[i] + chunks + shift;
+}
+template <int tile> void square(float* c, int n) {
+  dim3 block(tile, tile), grid(n / block.x, n / block.y);
+  tiled<tile><<<grid, block>>>(c, n);
+}
+void pick(float* c, int n, bool large) { if (large) square<32>(c, n); else square<8>(c, n); }
+void warps(float* a, float* y, size_t total) {
+  const int rows = 4;
+  dim3 block;
+  block.x = 32;
+  block.y = rows;
+  by_warp<<<CEIL_DIV(static_cast<int>(total), rows), block, rows * sizeof(double)>>>(a, y, total, total / 8, 2.5f, -1);
+})");
+  EXPECT_EQ(launch("tiled<32>").shape.block, (Dim3{32, 32, 1}));
+  EXPECT_EQ(launch("tiled<8>").shape.block, (Dim3{8, 8, 1}));
+  EXPECT_EQ(launch("tiled<32>", {.block = "16x16"}).shape.grid, (Dim3{128, 128, 1}));
+  const Launch by_warp = launch("by_warp");
+  EXPECT_EQ(by_warp.shape.block, (Dim3{32, 4, 1}));
+  EXPECT_EQ(by_warp.shape.grid, (Dim3{integer("by_warp", 2) / 4, 1, 1}));
+  EXPECT_EQ(by_warp.shape.shared_bytes, 32);
+  EXPECT_EQ(integer("by_warp", 3), integer("by_warp", 2) / 8);
+  EXPECT_EQ(load(Scalar::f32, by_warp.arguments[4].bytes.data()), 2.5);
+  EXPECT_EQ(load(Scalar::i32, by_warp.arguments[5].bytes.data()), -1);
+  EXPECT_TRUE(says(text(), {"as in warps()"}));
+  EXPECT_THAT(proposal_.groups, testing::IsEmpty());
+}
+
+TEST_F(Proposing, ASizeThatTheSourceStatesCanStillBeSet) {
+  propose(R"(
+constexpr int N = 1 << 16;
+__global__ void k(float* v, int n) { const int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) v[i] = 1; }
+void run(float* v) { const int threads = 128; k<<<(N + threads - 1) / threads, threads>>>(v, N); })");
+  EXPECT_EQ(integer("k", 1), 1 << 16);
+  EXPECT_EQ(buffer("k", 0).count, 1 << 16);
+  EXPECT_EQ(launch("k", {.set = {{"n", "1280"}}}).shape.grid[0], 10);
+}
+
+TEST_F(Proposing, AThreadThatCoversFourElementsGetsAQuarterOfTheGrid) {
+  propose(R"(
+#define I (blockIdx.x * blockDim.x + threadIdx.x)
+__global__ void one(const float* a, float* b, int n) { if (I < n) b[I] = a[I]; }
+__global__ void cast(const float* a, float* b, int n) { if (4 * I < n) ((float4*)b)[I] = ((const float4*)a)[I]; }
+__global__ void unchecked(const float* a, float* b, int n) { for (int k = 0; k < 4; ++k) b[4 * I + k] = a[4 * I + k]; }
+__global__ void typed(const float4* a, float4* b, int n) { if (I < n / 4) b[I] = a[I]; }
+__global__ void counted(const float4* a, float4* b, int n) { if (I < n) b[I] = a[I]; }
+__global__ void looping(const float* a, float* b, int n) { for (int i = I; i < n; i += gridDim.x * blockDim.x) b[i] = a[i]; })");
+  for (const VariantSpec& spec : experiment_.variants) {
+    const std::uint64_t each = is_among(spec.name, "one looping") ? 1 : 4;
+    EXPECT_EQ(launch(spec.name).shape.grid[0], usual_n / 256 / each) << spec.name;
+    EXPECT_EQ(buffer(spec.name, 1).bytes(), 4 * usual_n) << spec.name;
+  }
+  EXPECT_EQ(integer("typed", 2), usual_n);
+  EXPECT_EQ(integer("counted", 2), usual_n / 4);
+}
+
+TEST_F(Proposing, KernelsThatOneLauncherCallsInTurnAreSteps) {
+  propose(R"(
+#define KERNEL(name) __global__ void name(const float* in, float* out) { out[threadIdx.x] = in[threadIdx.x]; }
+KERNEL(finish) KERNEL(start) KERNEL(plain) KERNEL(tuned) KERNEL(left) KERNEL(right)
+void whole(float* a, float* b, float* c) { start<<<1, 32>>>(a, b); finish<<<1, 32>>>(b, c); }
+void race(float* a, float* b) { plain<<<1, 32>>>(a, b); tuned<<<1, 32>>>(a, b); }
+void pick(float* a, float* b, bool l) { if (l) left<<<1, 32>>>(a, b); else right<<<1, 32>>>(b, a); })");
+  std::vector<std::string> listed;
+  for (const VariantSpec& spec : experiment_.variants) listed.push_back(spec.group + ":" + spec.name);
+  EXPECT_THAT(listed, testing::ElementsAre(":plain", ":tuned", ":left", ":right", "whole:start", "whole:finish"));
+  EXPECT_EQ(group_named(experiment_, "whole").kind, GroupKind::steps);
+  EXPECT_EQ(buffer("start", 1).count, 32);
+}
+
+TEST_F(Proposing, TypesThatHaveTheirOwnRivalsAreComparedApart) {
+  propose(R"(
+#define KERNEL(name, T) __global__ void name(T* out) { out[threadIdx.x] = {}; }
+KERNEL(f, float) KERNEL(f2, float2) KERNEL(d, double) KERNEL(d2, double2))");
+  std::vector<std::string> groups;
+  for (const VariantSpec& spec : experiment_.variants) groups.push_back(spec.group);
+  EXPECT_THAT(groups, testing::ElementsAre("float", "float", "double", "double"));
+}
+
+TEST_F(Proposing, AGridOfBatchesAndHeadsDoesNotFollowTheSize) {
+  propose(R"(
+__global__ void k(float* v, int n) { v[(blockIdx.x * gridDim.y + blockIdx.y) * n + threadIdx.x] = 1; }
+void run(float* v, int batches, int heads, int n) { k<<<dim3(batches, heads), 32>>>(v, n); })");
+  EXPECT_EQ(launch("k").shape.grid, (Dim3{16, 16, 1}));
+}
+
+TEST_F(Proposing, WhatTheBuildNeededIsWrittenDown) {
+  propose("#include <torch/types.h>\n__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }");
+  EXPECT_EQ(experiment_.variants.at(0).arch, "sm_90a");
+  EXPECT_THAT(proposal_.notes, testing::ElementsAre(testing::HasSubstr("without their binding")));
+}
+
+class Correcting : public Proposing {
+ protected:
+  Correcting() {
+    propose(R"(
+__global__ void a(const float* in, float* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = *in; }
+__global__ void b(const float* in, float* out) { out[blockIdx.x * blockDim.x + threadIdx.x] = -*in; })");
+  }
+
+  /// A run in which b gave this.
+  [[nodiscard]] Result run_with(Point point) const {
+    Result result = compiled_;
+    result.variants[0].points = {Point{}};
+    result.variants[1].points = {std::move(point)};
+    return result;
+  }
+
+  static Point wrote(const OutputFacts& facts) {
+    return {.outputs = {{.name = "out", .count = usual_n, .written = true, .facts = facts}}};
+  }
+};
+
+TEST_F(Correcting, AnOutputThatIsPartlyUnwrittenGetsMoreBlocks) {
+  const Result before = run_with(wrote({.unwritten = usual_n / 4 * 3, .first_unwritten = usual_n / 4}));
+  adopt(guess::corrected(proposal_, before).value());
+  EXPECT_EQ(launch("b").shape.grid[0], 4 * launch("a").shape.grid[0]);
+  EXPECT_EQ(buffer("b", 1), buffer("a", 1));
+  EXPECT_TRUE(says(experiment_.description, {"“b” wrote 1/4 of “out”"}));
+  EXPECT_TRUE(guess::is_sounder(run_with(wrote({.unwritten = 0})), before));
+  EXPECT_FALSE(guess::is_sounder(before, before));
+  EXPECT_FALSE(guess::is_sounder(run_with({.error = "It used an illegal address."}), before));
+}
+
+TEST_F(Correcting, ABufferThatIsLeftGrowsForEveryVariant) {
+  adopt(guess::corrected(proposal_, run_with({.error = "It wrote past the end of “out”, which holds"})).value());
+  EXPECT_EQ(buffer("a", 1).count, 4 * usual_n);
+  EXPECT_EQ(buffer("b", 0).count, usual_n);
+  adopt(guess::corrected(proposal_, run_with(wrote({.unwritten = 0, .outside = "in"}))).value());
+  EXPECT_GT(launch("b").arguments[0].pointers.at(0).into_buffer, 0);
+  EXPECT_EQ(buffer("b", 0), buffer("a", 0));
+}
+
+TEST_F(Correcting, AFullOutputOrAReductionsIsLeftAlone) {
+  EXPECT_FALSE(guess::corrected(proposal_, run_with(wrote({.unwritten = 0}))));
+  const OutputFacts of_warps{.unwritten = usual_n / 32 * 31, .first_unwritten = usual_n / 32, .partial = true};
+  EXPECT_FALSE(guess::corrected(proposal_, run_with(wrote(of_warps))));
 }
 
 TEST(SourceOutline, PassesOverCommentsAndStrings) {

@@ -1,0 +1,113 @@
+#include "guess/groups.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "source/outline.hpp"
+
+namespace warpmeter::guess {
+namespace {
+
+struct Call {
+  std::size_t variant = 0;
+  const KernelGuess* kernel = nullptr;
+  const StatedLaunch* launch = nullptr;
+};
+
+/// By site, in the order of the source.
+using Calls = std::map<std::size_t, Call>;
+
+bool one_feeds_another(std::span<const Call> calls) {
+  std::set<std::string> written;
+  for (const Call& call : calls) {
+    const auto& memory = call.kernel->footprint.memory;
+    for (const auto& [name, passed] : call.launch->pointers) {
+      if (memory.contains(name) && memory.at(name).read && written.contains(passed)) return true;
+    }
+    for (const auto& [name, passed] : call.launch->pointers) {
+      if (memory.contains(name) && memory.at(name).written) written.insert(passed);
+    }
+  }
+  return false;
+}
+
+/// A launcher that times rivals calls them in turn too, on the same kinds of arguments, and none needs another's
+/// output.
+bool are_rivals(std::span<const Call> calls) {
+  const auto is_like_first = [&](const Call& call) {
+    const auto size_and_kind = [](const Parameter& each) { return std::pair(each.type.size, each.pointers.size()); };
+    return std::ranges::equal(call.kernel->code->parameters, calls.front().kernel->code->parameters, {}, size_and_kind,
+                              size_and_kind);
+  };
+  return std::ranges::all_of(calls, is_like_first) && !one_feeds_another(calls);
+}
+
+/// Returns the variants that are steps, in order.
+std::vector<std::size_t> group_steps(std::span<const KernelGuess> kernels, Proposal& proposal) {
+  std::map<int, Calls> branches;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    for (const StatedLaunch& launch : kernels[i].launches)
+      branches[launch.branch].emplace(launch.site, Call{i, &kernels[i], &launch});
+  }
+  std::vector<std::size_t> steps;
+  for (const auto& [branch, sites] : branches) {
+    std::vector<Call> calls;
+    std::set<std::string> names;
+    for (const auto& [site, call] : sites) {
+      if (std::ranges::count(steps, call.variant) == 0 &&
+          names.insert(bare_name(proposal.variants[call.variant].name)).second)
+        calls.push_back(call);
+    }
+    if (calls.size() < 2 || are_rivals(calls)) continue;
+    const std::string& launcher = calls.front().launch->launcher;
+    std::string name = launcher;
+    for (int number = 2; std::ranges::count(proposal.groups, name, &GroupSpec::name) > 0; ++number)
+      name = fmt::format("{} {}", launcher, number);
+    proposal.groups.push_back({name, GroupKind::steps, fmt::format("{}() launches them one after another.", launcher)});
+    for (const Call& call : calls) {
+      steps.push_back(call.variant);
+      proposal.variants[call.variant].group = name;
+    }
+  }
+  return steps;
+}
+
+/// That of its first buffer.
+std::string data_type_of(const Code& code) {
+  for (const Parameter& parameter : code.parameters) {
+    for (const PointerField& pointer : parameter.pointers) {
+      if (!pointer.pointee.fields.empty()) return std::string(name_of(pointer.pointee.fields.front().scalar));
+    }
+  }
+  return "other";
+}
+
+/// One kernel for each type is a comparison of the types.
+void group_by_type(std::span<const KernelGuess> kernels, Proposal& proposal) {
+  std::map<std::string, std::vector<std::size_t>> types;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (proposal.variants[i].group.empty()) types[data_type_of(*kernels[i].code)].push_back(i);
+  }
+  if (std::ranges::count_if(types, [](const auto& type) { return type.second.size() > 1; }) < 2) return;
+  for (const auto& [type, variants] : types) {
+    proposal.groups.push_back({type, GroupKind::rivals, "They work on the same type of data."});
+    for (const std::size_t variant : variants) proposal.variants[variant].group = type;
+  }
+}
+
+}  // namespace
+
+void group_kernels(std::span<const KernelGuess> kernels, Proposal& proposal) {
+  const std::vector<std::size_t> steps = group_steps(kernels, proposal);
+  group_by_type(kernels, proposal);
+  std::vector<ProposedVariant> ordered;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (std::ranges::count(steps, i) == 0) ordered.push_back(std::move(proposal.variants[i]));
+  }
+  for (const std::size_t step : steps) ordered.push_back(std::move(proposal.variants[step]));
+  proposal.variants = std::move(ordered);
+}
+
+}  // namespace warpmeter::guess
