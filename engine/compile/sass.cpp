@@ -43,7 +43,8 @@ class SassReader {
   void start_section(const std::string& symbol) {
     section_ = symbol.empty() ? nullptr : &listing_.sections[symbol];
     routine_.clear();
-    source_ = {};
+    // nvdisasm does not repeat a line, even for the next instance of a template. The toolkit's own functions have none.
+    if (symbol.starts_with("__") || symbol.starts_with('$')) source_ = {};
   }
 
   void add_label(std::string_view label) {
