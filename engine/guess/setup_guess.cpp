@@ -155,7 +155,8 @@ class SetupGuesser {
     const Expression value = number_for(kernel, name, extents, numbers_of(kernel, extents));
     const bool stated = kernel.stated.numbers.contains(name);
     // A stated value may be tied to the block, or to the kernel's constants.
-    const bool adjustable = (role == Role::trips || (role == Role::unknown && !stated)) && plan::is_free_name(name);
+    const bool adjustable = (role == Role::trips || (role == Role::unknown && !stated)) && plan::is_free_name(name) &&
+                            !contains(value, "block_");
     return adjustable ? param(name, value, stated ? as_launched(kernel) : reason_for(role)) : value;
   }
 

@@ -95,6 +95,10 @@ class SiteReader {
     const bool size = is_size(role_of(parameter.name, scalar));
     const std::optional<Term> term = host_term(code, *site_, bound_);
     const bool constant = term && term->value;
+    if (!term && code == host_sides(site_->configuration[1], *site_).front()) {
+      stated_.numbers[parameter.name] = "block_x";
+      return;
+    }
     if (constant && size && !has_main_ && *term->value >= 1) {
       stated_.sizes[parameter.name] = static_cast<std::uint64_t>(*term->value);
     } else if (term && !(constant && has_main_)) {

@@ -129,12 +129,21 @@ class StatementReader {
       if (text == "}" && scopes_.size() > outside) scopes_.pop_back();
       if (is_among(text, "; { }")) conditional_ = declaring_ = of_dim3_ = false;
       if (is_among(text, "if else")) conditional_ = true;
-      if (is_among(text, "case default")) scopes_.back().branch = ++branches_;
+      if (text == "switch" && spells(tokens, i + 1, "(")) switched_ = spelled_out(inside(tokens, i + 1));
+      if (is_among(text, "case default")) start_case(tokens.subspan(i + 1));
       if (text == "dim3") of_dim3_ = true;
       if (spells(tokens, i, "<<<")) add_site(tokens, i);
       if (tokens[i].kind == Token::Kind::word) i = read_name(tokens, i);
     }
     scopes_.resize(outside);
+  }
+
+  /// Under `case 64:`, what the switch tests is 64.
+  void start_case(TokenSpan label) {
+    scopes_.back().branch = ++branches_;
+    scopes_.back().variables.erase(switched_);
+    if (spells(label, 1, ":") && label.front().kind == Token::Kind::number)
+      scopes_.back().variables[switched_] = label.front().text;
   }
 
   int branch() { return conditional_ ? ++branches_ : scopes_.back().branch; }
@@ -225,6 +234,7 @@ class StatementReader {
   std::vector<Scope> scopes_{1};
   LaunchSite launcher_;
   int branches_ = 0;
+  std::string switched_;
   // These three describe the statement so far.
   bool conditional_ = false;
   bool declaring_ = false;

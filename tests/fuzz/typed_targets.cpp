@@ -14,6 +14,7 @@
 #include "plan/extent.hpp"
 #include "plan/sweep.hpp"
 #include "source/flags.hpp"
+#include "source/launch_sites.hpp"
 #include "source/lexer.hpp"
 #include "source/outline.hpp"
 #include "source/repair.hpp"
@@ -126,6 +127,7 @@ void read_source(std::string_view input) {
   insist(std::ranges::count(repair.text, '\n') == std::ranges::count(text, '\n'), "a repair keeps the line numbers");
   insist(repair.changes.empty() == (repair.text == text), "a repair lists its changes");
   outline_of(files);
+  launches_in(files, "k.cu", {});
   gather_bundle({"k.toml", lone_source_toml(std::string(head_and_rest(text).first), "k.cu")},
                 [&](const std::string& path) { return path == "k.cu" ? std::optional(text) : std::nullopt; });
 }

@@ -237,6 +237,13 @@ void warps(float* a, float* y, size_t total) {
   EXPECT_THAT(proposal_.groups, testing::IsEmpty());
 }
 
+TEST_F(Proposing, AnArgumentThatIsTheBlockFollowsIt) {
+  propose(R"(
+__global__ void k(float* v, int block_size) { v[blockIdx.x * block_size + threadIdx.x] = 1; }
+void run(float* v, int blocks, int threads) { k<<<blocks, threads>>>(v, threads); })");
+  EXPECT_EQ(integer("k", 1), launch("k").shape.block[0]);
+}
+
 TEST_F(Proposing, ASizeThatTheSourceStatesCanStillBeSet) {
   propose(R"(
 constexpr int N = 1 << 16;

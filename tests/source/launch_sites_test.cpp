@@ -63,6 +63,8 @@ void run(float* a, int n, int mode) {
   EXPECT_EQ(sites[1].kernel, "second");
   EXPECT_THAT(sites[1].template_arguments, ElementsAre("vec<float,2>", "(3>2)"));
   EXPECT_EQ(sites[0].branch, sites[1].branch);
+  EXPECT_EQ(sites[4].variables.at("mode"), "0");
+  EXPECT_EQ(sites[5].variables.at("mode"), "");
   std::set<int> branches;
   for (const LaunchSite& site : sites) branches.insert(site.branch);
   EXPECT_EQ(branches.size(), 5);
