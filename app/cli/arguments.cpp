@@ -7,6 +7,7 @@
 #include "model/version.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "source/nvcc_line.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::cli {
@@ -80,17 +81,10 @@ void add_measuring(CLI::App& command, Settings& settings) {
   add_device(command, settings);
 }
 
-void add_source_flags(CLI::App& command, Settings& settings) {
-  command.add_option("-D", settings.defines, "Define a macro for a .cu")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
-  command.add_option("-I", settings.include_folders, "Look for a .cu's headers here too")
-      ->type_name("FOLDER")
-      ->allow_extra_args(false);
-}
+constexpr const char* nvcc_help =
+    "After a .cu: further sources, and nvcc's flags, such as -D NAME=VALUE, -I FOLDER, -arch=sm_90a and -lcublas";
 
 void add_capturing(CLI::App& command, Settings& settings, const std::string& help) {
-  add_source_flags(command, settings);
   command.add_flag_function(
       "--capture,!--no-capture", [&settings](std::int64_t count) { settings.capture = count > 0; }, help);
   command.add_option("--arg", settings.program_arguments, "Pass an argument to the .cu's main()")
@@ -104,9 +98,9 @@ void add_capturing(CLI::App& command, Settings& settings, const std::string& hel
   command.add_option("--kernel", settings.kernel, "Capture only launches whose kernel or NVTX range this finds")
       ->type_name("REGEX");
   command.add_option("--cwd", settings.folder, "Where the program runs, on the GPU's machine")->type_name("FOLDER");
-  command.footer(
-      "After --, in place of a file: any program that uses CUDA, as in -- python bench.py\n"
-      "After a .cu and --: the arguments of its main()");
+  command.footer(std::string(nvcc_help) +
+                 "\nAfter --, in place of a file: any program that uses CUDA, as in -- python bench.py\n"
+                 "After a .cu and --: the arguments of its main()");
 }
 
 void add_comparing(CLI::App& command, Settings& settings) {
@@ -132,7 +126,7 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   inspecting.add_option("--arch", settings.arch, "Such as sm_90; by default the GPU's, or sm_90");
   add_choice(inspecting, "--listing", settings.listing, "The code to print; sass by default");
   add_json(inspecting, settings);
-  add_source_flags(inspecting, settings);
+  inspecting.footer(nvcc_help);
 
   CLI::App& running = add("run", "Measure the variants on a GPU", run);
   running.add_option("TARGET", settings.target, target_help);
@@ -177,6 +171,33 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   throw InputError(fmt::format("There is no command {}. {}", in_quotes(first_word), suggestion(first_word, names)));
 }
 
+/// Takes the files and nvcc's flags out of a command's words, and puts the target back. nvcc's -arch, -O3 and -o x
+/// follow other rules than Warpmeter's own flags.
+std::vector<std::string> take_nvcc_words(const CLI::App& command, std::span<const std::string> words,
+                                         Settings& settings) {
+  std::vector<std::string> own;
+  std::vector<std::string> files;
+  while (!words.empty()) {
+    const std::string& word = words.front();
+    const bool flag = word.size() > 1 && word.starts_with('-');
+    const CLI::Option* option = flag ? command.get_option_no_throw(std::string(until(word, "="))) : nullptr;
+    const bool nvccs = flag && option == nullptr && nvcc_flag_size(word) > 0;
+    std::size_t size = nvccs ? nvcc_flag_size(word) : 1;
+    if (option != nullptr && option->get_items_expected_min() > 0 && !contains(word, "=")) size = 2;
+    size = std::min(size, words.size());
+    std::ranges::copy(words.first(size), std::back_inserter(nvccs ? settings.nvcc_words : flag ? own : files));
+    words = words.subspan(size);
+  }
+  if (files.size() > 1 && std::filesystem::path(files.front()).filename() == "nvcc") files.erase(files.begin());
+  if (files.empty()) return own;
+  auto target = std::ranges::find(files, ".cu", os::extension_of);
+  if (target == files.end()) target = files.begin();
+  own.insert(own.begin(), *target);
+  files.erase(target);
+  settings.nvcc_words.insert(settings.nvcc_words.begin(), files.begin(), files.end());
+  return own;
+}
+
 /// The words after -- are a program and its arguments, or else the arguments of the target's main().
 void take_trailing_words(std::span<const std::string> words, Settings& settings) {
   if (words.empty()) return;
@@ -202,8 +223,13 @@ std::function<Status()> parse_arguments(int argc, char** argv) {
   add_commands(app, settings, chosen);
   const std::vector<std::string> words(argv, argv + argc);
   const auto dashes = argc > 1 && is_among(words[1], "run init") ? std::ranges::find(words, "--") : words.end();
+  std::vector<std::string> own(words.begin() + std::min(argc, 1), dashes);
+  if (!own.empty() && is_among(own.front(), "run init inspect") && std::ranges::count(own, "--") == 0) {
+    own = take_nvcc_words(*app.get_subcommand(own.front()), std::span(own).subspan(1), settings);
+    own.insert(own.begin(), words[1]);
+  }
   try {
-    app.parse(static_cast<int>(dashes - words.begin()), argv);
+    app.parse(std::vector(own.rbegin(), own.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return [] { return Status::ok; };

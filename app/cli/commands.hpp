@@ -33,8 +33,7 @@ struct Settings {
   RunOptions options;
   std::vector<std::string> assignments;  ///< NAME=VALUE
   std::vector<std::string> sweeps;       ///< NAME=VALUE,VALUE
-  std::vector<std::string> defines;      ///< -D and -I, for a lone source.
-  std::vector<std::string> include_folders;
+  std::vector<std::string> nvcc_words;   ///< Beside a target that is a source: further ones, and nvcc's flags.
   std::vector<std::string> program_arguments;
   std::vector<std::string> commands;  ///< Programs to capture, in place of a target.
   std::string kernel;                 ///< Only launches that this regular expression finds are captured.

@@ -37,8 +37,8 @@ void ask_consent(const Settings& settings, const protocol::Request& request, con
 
 workflow::Job program_job(const Settings& settings, const std::string& place) {
   if (!settings.target.empty()) throw InputError(fmt::format("Name {} or a --command, and not both.", settings.target));
-  if (!settings.defines.empty() || !settings.include_folders.empty() || !settings.program_arguments.empty())
-    throw InputError("-D, -I and --arg are for a .cu. Put a program's arguments in its command.");
+  if (!settings.nvcc_words.empty() || !settings.program_arguments.empty())
+    throw InputError("nvcc's flags and --arg are for a .cu. Put a program's arguments in its command.");
   if (!settings.capture.value_or(true))
     throw InputError("A program can only be measured by capturing it. Drop --no-capture.");
   const ProgramSpec program{settings.commands, program_folder(settings), settings.kernel};
@@ -74,8 +74,7 @@ std::string init_arguments(const Settings& settings, bool guessed) {
   };
   if (!guessed && settings.commands.empty()) words.emplace_back("--capture");
   if (!settings.target.empty()) words.push_back(settings.target);
-  for (const std::string& define : settings.defines) add("-D", define);
-  for (const std::string& folder : settings.include_folders) add("-I", folder);
+  words.insert(words.end(), settings.nvcc_words.begin(), settings.nvcc_words.end());
   if (guessed) return client::command_line(words);
   add("--kernel", settings.kernel);
   add("--cwd", settings.folder);
@@ -94,7 +93,7 @@ workflow::Job job_of(const Settings& settings, bool captures_by_default, const s
   if (!settings.commands.empty()) return program_job(settings, place);
   if (settings.target.empty())
     throw InputError("TARGET is required. Name a built-in experiment, a .toml or a .cu, or a program after --.");
-  workflow::Job job{workflow::open(settings.target, settings.defines, settings.include_folders)};
+  workflow::Job job{workflow::open(settings.target, settings.nvcc_words)};
   Bundle& bundle = job.request.experiment;
   job.request.program_arguments = settings.program_arguments;
   const bool lone = workflow::is_lone_source(settings.target);

@@ -120,7 +120,7 @@ Status doctor(const Settings& settings) {
 }
 
 Status inspect(const Settings& settings) {
-  protocol::Request request = workflow::open(settings.target, settings.defines, settings.include_folders);
+  protocol::Request request = workflow::open(settings.target, settings.nvcc_words);
   request.task = protocol::Task::inspect;
   request.arch = settings.arch;
   check_outputs(settings, request.experiment);
@@ -141,6 +141,7 @@ Status run(const Settings& settings) {
   check_outputs(settings, job.request.experiment);
   const workflow::Report done = perform(settings, client, job);
   if (job.launches != workflow::Launches::written && !done.proposed) return without_proposal(settings, done);
+  for (const std::string& correction : done.corrections) tell(correction);
   if (done.nothing_to_verify) tell("No finding has a mechanical remedy that is still to be tested.");
   const client::Answer& answer = done.answer;
   if (!answer.result.variants.empty()) {

@@ -162,9 +162,10 @@ std::string where_missing_parts_are(std::string_view log, const Bundle& bundle, 
     return where_header_is(header, bundle, folder);
   if (const std::size_t end = log.find(absent_header_mark); end != std::string_view::npos)
     return where_header_is(split(log.substr(0, end), ' ').back(), bundle, folder);
+  const std::vector<std::string> symbols = missing_symbols(log);
+  if (symbols.empty() && !contains(log, "defines no kernel")) return {};
   FunctionNames names;
   for (const TextFile& file : bundle.sources) add_function_names(file.text, names);
-  const std::vector<std::string> symbols = missing_symbols(log);
   for (const std::string& symbol : symbols) names.declared.insert(bare_name(symbol));
   std::erase_if(names.declared, [&](const std::string& name) { return names.defined.contains(name); });
   return where_functions_are(std::move(names.declared), bundle, folder);

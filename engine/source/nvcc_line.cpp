@@ -224,6 +224,12 @@ class NvccLineReader {
 
 bool is_source_name(const std::string& name) { return is_among(os::extension_of(name), ".cu .cuh .cpp .cc .cxx .c"); }
 
+std::size_t nvcc_flag_size(std::string_view word) {
+  const NvccOption* option = nvcc_option_named(until(word, "="));
+  if (option != nullptr) return option->takes_value && !contains(word, "=") ? 2 : 1;
+  return word == "--device-c" || (word.size() > 1 && word[0] == '-' && word[1] != '-') ? 1 : 0;
+}
+
 NvccLine read_nvcc_line(std::span<const std::string> words, const fs::path& working_folder) {
   return NvccLineReader(words, working_folder).read();
 }

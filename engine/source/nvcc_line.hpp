@@ -21,6 +21,9 @@ struct NvccLine {
 /// Whether the name ends as a file that nvcc compiles does, or a .cuh.
 bool is_source_name(const std::string& name);
 
+/// How many words a flag of nvcc's that starts with this one takes up: 2 with its value, 1, or 0 if it is none.
+std::size_t nvcc_flag_size(std::string_view word);
+
 /// Reads the words as nvcc would, with or without its own name before them. Their paths count from `working_folder`,
 /// which is absolute. What only says where nvcc puts its output, such as -o and -c, is dropped. Throws InputError.
 NvccLine read_nvcc_line(std::span<const std::string> words, const std::filesystem::path& working_folder);

@@ -1,15 +1,20 @@
 #include "workflow/workflow.hpp"
 
+#include <fmt/core.h>
+
 #include "explain/findings.hpp"
 #include "explain/trials.hpp"
 #include "formats/bundle_file.hpp"
 #include "formats/experiment_edit.hpp"
 #include "formats/experiment_file.hpp"
 #include "formats/proposal_file.hpp"
+#include "guess/correction.hpp"
 #include "guess/proposal.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "source/missing_parts.hpp"
+#include "source/nvcc_line.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
 #include "workflow/program.hpp"
@@ -22,7 +27,33 @@ using protocol::Outcome;
 using protocol::Request;
 using protocol::Task;
 
-Report propose(Request request, Launches launches, const Ask& ask) {
+/// Only this side has the user's disk, where the header or the function that a lone source lacks may lie.
+void point_to_missing_parts(const Request& request, Report& report) {
+  const std::vector<VariantSpec>& variants = request.experiment.parsed.variants;
+  if (request.folder.empty() || (!variants.empty() && variants.front().kernel != any_kernel)) return;
+  const auto add_remedy = [&](std::string& text) {
+    const std::string found = where_missing_parts_are(text, request.experiment, request.folder);
+    if (!found.empty()) text += "\n" + found;
+    return !found.empty();
+  };
+  if (report.proposed) {
+    for (std::string& note : report.proposed->notes) {
+      if (add_remedy(note)) break;
+    }
+    return;
+  }
+  add_remedy(report.answer.message);
+  for (Variant& variant : report.answer.result.variants) {
+    if (variant.error) add_remedy(*variant.error);
+  }
+}
+
+Proposed as_experiment(const Proposal& proposal, const Bundle& source) {
+  return {parse_bundle(proposal_toml(proposal, source), source.sources), proposal.notes};
+}
+
+/// Sets `guess` where the proposal is made on this side.
+Report propose(Request request, Launches launches, const Ask& ask, std::optional<Proposal>& guess) {
   const Bundle& source = request.experiment;
   request.task = launches == Launches::captured && has_program(source) ? Task::capture : Task::inspect;
   request.options = {.timeout_seconds = request.options.timeout_seconds, .device = request.options.device};
@@ -36,14 +67,36 @@ Report propose(Request request, Launches launches, const Ask& ask) {
     report.obstacle = joined(guess::template_notes(source, {}), "\n");
   } else if (answer.outcome == Outcome::done && guess::has_kernel(answer.result)) {
     try {
-      const Proposal proposal = guess::propose(answer.result);
-      report.proposed = {parse_bundle(proposal_toml(proposal, source), source.sources), proposal.notes};
+      guess = guess::propose(answer.result);
+      report.proposed = as_experiment(*guess, source);
     } catch (const InputError& error) {
       answer.outcome = Outcome::bad_input;
       report.obstacle = error.what();
     }
   }
+  point_to_missing_parts(request, report);
   return report;
+}
+
+/// Runs a corrected guess, and keeps it only if that went better. A launch that the user chose is left as it is.
+void correct(Proposal guess, const Bundle& source, Request& request, const Ask& ask, Report& report) {
+  constexpr int most_rounds = 2;
+  if (request.options.grid || !report.answer.result.axes.empty()) return;
+  for (int round = 0; round < most_rounds && report.answer.outcome == Outcome::done; ++round) {
+    std::optional<Proposal> next = guess::corrected(guess, report.answer.result);
+    if (!next) return;
+    Proposed proposed = as_experiment(*next, source);
+    Request again = request;
+    again.experiment = proposed.experiment;
+    client::Answer answer = ask(again);
+    if (answer.outcome == Outcome::cancelled) report.answer.outcome = Outcome::cancelled;
+    if (answer.outcome != Outcome::done || !guess::is_sounder(answer.result, report.answer.result)) return;
+    std::ranges::copy(std::span(next->notes).subspan(guess.notes.size()), std::back_inserter(report.corrections));
+    guess = std::move(*next);
+    request = std::move(again);
+    report.proposed = std::move(proposed);
+    report.answer = std::move(answer);
+  }
 }
 
 void verify(Request request, const explain::Choices& choices, const Ask& ask, Report& report) {
@@ -75,15 +128,19 @@ std::string Report::problem() const {
 Report perform(Job job, const Ask& ask, const std::function<void(const Proposed&)>& announce) {
   Request& request = job.request;
   Report report;
+  std::optional<Proposal> guess;
+  Bundle source;
   if (job.launches != Launches::written) {
-    report = propose(request, job.launches, ask);
+    report = propose(request, job.launches, ask, guess);
     if (!report.proposed || job.only_propose) return report;
     if (announce) announce(*report.proposed);
-    request.experiment = report.proposed->experiment;
+    source = std::exchange(request.experiment, report.proposed->experiment);
     request.program_output = report.proposed->program_output;
   }
   if (job.skip_unticked) request.options.skipped = unticked(request.experiment.parsed);
   report.answer = ask(request);
+  if (job.launches == Launches::written) point_to_missing_parts(request, report);
+  if (guess) correct(std::move(*guess), source, request, ask, report);
   if (job.verify && report.answer.outcome == Outcome::done)
     verify(std::move(request), job.verify(report.answer.result), ask, report);
   return report;
@@ -100,19 +157,27 @@ bool rests_on_guesses(const Bundle& bundle) { return bundle.parsed.variants.empt
 
 bool has_main(const Bundle& bundle) { return outline_of(bundle.sources).has_main; }
 
-Request open(const std::string& target, std::span<const std::string> defines,
-             std::span<const std::string> include_folders) {
+Request open(const std::string& target, std::span<const std::string> nvcc_words) {
   namespace fs = std::filesystem;
   Request request{.experiment = library::open_target(target)};
   if (library::find(target) == nullptr) request.folder = fs::absolute(target).parent_path().string();
-  std::vector<std::string> flags;
-  for (const std::string& define : defines) flags.push_back("-D" + define);
-  for (const fs::path include : include_folders)
-    flags.push_back("-I" + (include.is_absolute() ? include : fs::proximate(include, request.folder)).string());
-  if (flags.empty()) return request;
-  if (!is_lone_source(target))
-    throw InputError("-D and -I are for a .cu alone. In an experiment, put them in a variant's flags.");
-  request.experiment = gather_bundle(bare_toml(fs::path(target).filename().string(), flags), files_in(request.folder));
+  if (nvcc_words.empty()) return request;
+  if (!is_lone_source(target)) {
+    throw InputError(fmt::format(
+        "{} is not expected: further sources and nvcc's flags, such as -D and -I, are for a .cu alone. In an "
+        "experiment, put them in a variant's flags or under [program].",
+        in_quotes(nvcc_words.front())));
+  }
+  std::vector<std::string> words{fs::absolute(target).string()};
+  words.insert(words.end(), nvcc_words.begin(), nvcc_words.end());
+  const NvccLine line = read_nvcc_line(words, fs::current_path());
+  const FileSource files = files_in(request.folder);
+  for (const std::string& source : line.program.sources) {
+    if (!files(source))
+      throw InputError(
+          fmt::format("There is no source {}. Check its path.", fs::proximate(line.folder / source).string()));
+  }
+  request.experiment = gather_bundle(bare_toml(line.source, line.flags, line.arch, line.program), files);
   return request;
 }
 

@@ -11,7 +11,7 @@
 #include "explain/finding.hpp"
 
 /// What the command line and the window do with an experiment. A job goes in rounds of one request to a worker, each
-/// chosen from the answers so far: propose (for a lone source), run, verify.
+/// chosen from the answers so far: propose (for a lone source), run, correct a guess, verify.
 namespace warpmeter::workflow {
 
 /// Where the launches come from. `guessed` is for a lone source.
@@ -42,6 +42,7 @@ struct Report {
   client::Answer answer;  ///< Of the last round. Where verifying failed, it keeps the result of the run before.
   std::optional<Proposed> proposed;
   std::string obstacle;  ///< What in the source keeps a proposal from being made, beyond the answer's message.
+  std::vector<std::string> corrections;  ///< How runs changed a guess since it was announced. `proposed` has them.
   bool nothing_to_verify = false;
 
   /// The answer's message and the obstacle.
@@ -62,10 +63,9 @@ bool awaits_proposal(const Bundle& bundle);
 bool rests_on_guesses(const Bundle& bundle);
 bool has_main(const Bundle& bundle);
 
-/// A request to run a built-in, a .toml or a lone source. Only the last takes -D and -I, whose folders count from the
-/// working directory. Throws InputError.
-protocol::Request open(const std::string& target, std::span<const std::string> defines = {},
-                       std::span<const std::string> include_folders = {});
+/// A request to run a built-in, a .toml or a lone source. Only the last takes further sources and nvcc's flags, whose
+/// paths count from the working directory. Throws InputError.
+protocol::Request open(const std::string& target, std::span<const std::string> nvcc_words = {});
 
 /// The .toml with a variant that tests a finding of `result`, which has a remedy; unchanged if it has that already.
 /// Throws InputError.

@@ -69,6 +69,27 @@ TEST_F(Rounds, ASourceWithoutMainIsCompiledGuessedAndRun) {
   EXPECT_EQ(report.answer.message, "ran");
 }
 
+TEST_F(Rounds, AGuessIsCorrectedFromItsRunOnlyWhereThatHelps) {
+  const auto run_that = [](std::optional<std::string> error) {
+    const Variant fill{.name = "fill", .code = std::make_shared<Code>(), .points = {Point{.error = std::move(error)}}};
+    return client::Answer{.result = {.variants = {fill}}};
+  };
+  const client::Answer overran = run_that("It wrote past the end of “out”.");
+  script_ = {overran, run_that(std::nullopt)};
+  const Report mended = perform_job(lone(fill_kernel, Launches::guessed));
+  ASSERT_THAT(tasks(), ElementsAre(Task::inspect, Task::run, Task::run));
+  EXPECT_FALSE(has_failure(mended.answer.result));
+  EXPECT_THAT(mended.corrections, ElementsAre(HasSubstr("“fill” reached outside “out”")));
+  EXPECT_EQ(mended.proposed.value().experiment, requests_[2].experiment);
+  EXPECT_NE(requests_[1].experiment, requests_[2].experiment);
+
+  requests_.clear();
+  script_ = {overran, overran};
+  const Report kept = perform_job(lone(fill_kernel, Launches::guessed));
+  EXPECT_TRUE(kept.corrections.empty());
+  EXPECT_EQ(kept.proposed.value().experiment, requests_.at(1).experiment);
+}
+
 TEST_F(Rounds, AProgramIsNotRunForGuesses) {
   Job job = lone(std::string(fill_kernel) + empty_main, Launches::guessed);
   job.only_propose = true;
@@ -141,7 +162,7 @@ TEST_F(Rounds, ACancelledRunIsNotVerified) {
 TEST(Opening, OnlyALoneSourceTakesFlagsAndAwaitsAProposal) {
   const os::ScratchFolder folder;
   const std::string source = folder.put("k.cu", fill_kernel);
-  const std::vector<std::string> defines{"N=4"};
+  const std::vector<std::string> defines{"-DN=4"};
   EXPECT_TRUE(awaits_proposal(open(source).experiment));
   EXPECT_EQ(open(source).folder, folder.path());
   EXPECT_THAT(open(source, defines).experiment.parsed.variants.at(0).flags, ElementsAre("-DN=4"));
