@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "cli/outputs.hpp"
+#include "text/printable.hpp"
 #include "workflow/draft_files.hpp"
 #include "workflow/program.hpp"
 
@@ -24,7 +25,7 @@ std::string program_folder(const Settings& settings) {
 void ask_consent(const Settings& settings, const protocol::Request& request, const std::string& place) {
   const std::string text = workflow::consent_text(request.experiment.parsed.program, request.folder, place);
   if (text.empty()) return;
-  const std::string shown = fmt::format("{} has a program to capture. {}", report::printable(settings.target), text);
+  const std::string shown = fmt::format("{} has a program to capture. {}", printable(settings.target), text);
   if (!settings.allow_commands && (::isatty(STDIN_FILENO) == 0 || ::isatty(STDERR_FILENO) == 0))
     throw InputError(shown + "\nThere is no terminal to ask on. If you trust this, add --allow-commands.");
   fmt::print(stderr, "{}\n", shown);

@@ -16,11 +16,6 @@ namespace {
 constexpr std::string_view integer_types =
     "int unsigned signed long short size_t uint int32_t uint32_t int64_t uint64_t std :: const";
 
-std::string text_between(TokenSpan tokens) {
-  if (tokens.empty()) return {};
-  return {tokens.front().text.data(), tokens.back().at + tokens.back().text.size() - tokens.front().at};
-}
-
 const std::string* definition_of(std::string_view name, const LaunchSite& site) {
   for (const Definitions* known : {&site.template_parameters, &site.variables}) {
     if (const auto found = known->find(name); found != known->end()) return &found->second;
@@ -141,7 +136,7 @@ class TermReader {
         member = std::exchange(tokens, tokens.subspan(2))[1].text;
       }
     }
-    const std::string spelled = text_between(start.first(start.size() - tokens.size()));
+    const std::string spelled = spelled_out(start.first(start.size() - tokens.size()));
     if (const auto found = bound_->find(spelled); found != bound_->end()) return folded({found->second});
     if (is_among(spelled, "true false")) return folded({spelled});
     if (arguments && member.empty()) return call(start.first(1), name, *arguments);
@@ -156,7 +151,7 @@ class TermReader {
   }
 
   Term call(TokenSpan first, std::string_view name, TokenSpan list) {
-    if (name == "sizeof") return size_of_type(text_between(list));
+    if (name == "sizeof") return size_of_type(spelled_out(list));
     std::vector<Term> terms;
     for (const TokenSpan argument : comma_separated(list)) terms.push_back(whole(argument));
     std::string plain = replaced(std::string(name), "_", "");
@@ -201,9 +196,7 @@ std::vector<std::string> host_sides(const std::string& code, const LaunchSite& s
   const std::size_t open = !tokens.empty() && tokens.front().text == "dim3" ? 1 : 0;
   const bool listed = tokens.size() > open && (open == 1 || tokens.front().text == "{");
   if (!listed || closing_bracket(tokens, open) != tokens.size() - 1 || tokens.size() < open + 2) return {code};
-  std::vector<std::string> sides;
-  for (const TokenSpan side : comma_separated(TokenSpan(tokens).subspan(open + 1, tokens.size() - open - 2)))
-    sides.push_back(text_between(side));
+  std::vector<std::string> sides = spelled_list(TokenSpan(tokens).subspan(open + 1, tokens.size() - open - 2));
   sides.resize(3, "1");
   for (std::size_t axis = 0; axis < sides.size(); ++axis) {
     if (const std::string* member = definition_of(fmt::format("{}.{}", code, "xyz"[axis]), site)) sides[axis] = *member;

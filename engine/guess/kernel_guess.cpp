@@ -349,6 +349,7 @@ Expression number_for(const KernelGuess& guess, const std::string& name, const E
 
 std::vector<Expression> grid_of(const KernelGuess& guess, const Extents& extents, const NumberOf& number_of) {
   std::vector<Expression> grid;
+  grid.reserve(3);
   for (const Expression& side : guess.stated.grid) grid.push_back(with_arguments(side, number_of));
   if (!grid.empty()) return grid;
   if (guess.block_per_row) return {extents.sides[1]};

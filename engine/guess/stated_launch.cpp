@@ -23,14 +23,7 @@ std::vector<std::string> template_arguments_of(const Code& code) {
   const std::size_t open = signature.find_first_of("<(");
   const std::size_t close = signature.rfind(">(");
   if (open == std::string::npos || close == std::string::npos || signature[open] != '<' || close < open) return {};
-  const std::string list = signature.substr(open + 1, close - open - 1);
-  const std::vector<Token> tokens = code_tokens(list);
-  std::vector<std::string> arguments;
-  for (const TokenSpan each : comma_separated(tokens)) {
-    if (!each.empty())
-      arguments.push_back(list.substr(each[0].at, each.back().at + each.back().text.size() - each[0].at));
-  }
-  return arguments;
+  return spelled_list(code_tokens(std::string_view(signature).substr(open + 1, close - open - 1)));
 }
 
 std::optional<Number> constant_in(const std::string& code, const LaunchSite& site) {

@@ -107,6 +107,21 @@ std::vector<TokenSpan> comma_separated(TokenSpan tokens) {
   return parts;
 }
 
+std::string spelled_out(TokenSpan tokens) {
+  std::string text;
+  for (const Token& token : tokens) {
+    if (!text.empty() && is_word_character(text.back()) && is_word_character(token.text.front())) text += ' ';
+    text += token.text;
+  }
+  return text;
+}
+
+std::vector<std::string> spelled_list(TokenSpan tokens) {
+  std::vector<std::string> parts;
+  for (const TokenSpan part : comma_separated(tokens)) parts.push_back(spelled_out(part));
+  return parts;
+}
+
 bool has_token(TokenSpan tokens, std::string_view words) {
   return std::ranges::any_of(tokens, [&](const Token& token) { return is_among(token.text, words); });
 }

@@ -21,6 +21,11 @@ std::size_t closing_bracket(TokenSpan tokens, std::size_t open);
 /// The parts between the commas that are in no bracket and no template's arguments.
 std::vector<TokenSpan> comma_separated(TokenSpan tokens);
 
+/// With a space only between two words, so that equal code is equal text.
+std::string spelled_out(TokenSpan tokens);
+/// The same of each of the parts between commas.
+std::vector<std::string> spelled_list(TokenSpan tokens);
+
 /// Whether one of the tokens is among the words, which have spaces between them.
 bool has_token(TokenSpan tokens, std::string_view words);
 

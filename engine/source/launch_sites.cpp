@@ -12,21 +12,6 @@
 namespace warpmeter {
 namespace {
 
-std::string spelled_out(TokenSpan tokens) {
-  std::string text;
-  for (const Token& token : tokens) {
-    if (!text.empty() && is_word_character(text.back()) && is_word_character(token.text.front())) text += ' ';
-    text += token.text;
-  }
-  return text;
-}
-
-std::vector<std::string> spelled_list(TokenSpan tokens) {
-  std::vector<std::string> parts;
-  for (const TokenSpan part : comma_separated(tokens)) parts.push_back(spelled_out(part));
-  return parts;
-}
-
 /// Whether the tokens from `at` on are these single characters.
 bool spells(TokenSpan tokens, std::size_t at, std::string_view characters) {
   return at + characters.size() <= tokens.size() &&

@@ -84,12 +84,14 @@ class Preprocessor {
     } else if (word == "endif" && !branches_.empty()) {
       branches_.pop_back();
     } else if (is_active() && !rest.empty()) {
-      if (word == "define") define(rest);
-      if (word == "undef") macros_.erase(rest.front().text);
-      std::string name;
-      for (const Token& token : rest) name += token.text;
-      if (word == "include") include(std::string(until(std::string_view(name).substr(1), "\">")));
+      obey_unconditional(word, rest);
     }
+  }
+
+  void obey_unconditional(std::string_view word, TokenSpan rest) {
+    if (word == "define") define(rest);
+    if (word == "undef") macros_.erase(rest.front().text);
+    if (word == "include") include(std::string(until(spelled_out(rest).substr(1), "\">")));
   }
 
   void define(TokenSpan line) {
@@ -134,7 +136,8 @@ class Preprocessor {
         continue;
       }
       const auto name = std::ranges::find(names, token.text);
-      TokenSpan piece = name == names.end() ? TokenSpan(&token, 1) : arguments[std::size_t(name - names.begin())];
+      TokenSpan piece =
+          name == names.end() ? TokenSpan(&token, 1) : arguments[static_cast<std::size_t>(name - names.begin())];
       if (!spend(piece.size())) break;
       if (hashes == 1) {
         result.push_back({.kind = Token::Kind::literal, .text = "\"\""});

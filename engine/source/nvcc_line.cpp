@@ -126,15 +126,25 @@ class NvccLineReader {
   }
 
   void read_flag(const std::string& word) {
-    if (is_among(word, "-dc --device-c")) return add_host("-rdc", "true");
-    if (word == "-fopenmp" || word.starts_with("-march=")) return add_host("-Xcompiler", word);
     const std::string_view name = until(word, "=");
-    if (const NvccOption* option = nvcc_option_named(name)) {
-      if (name != word && !option->takes_value)
-        throw InputError(fmt::format("The flag {} takes no value. Write it alone, or leave it out.", name));
-      if (name != word) return add(*option, word.substr(name.size() + 1));
-      return add(*option, option->takes_value ? take_word(word) : "");
+    const NvccOption* option = nvcc_option_named(name);
+    if (is_among(word, "-dc --device-c")) {
+      add_host("-rdc", "true");
+    } else if (word == "-fopenmp" || name == "-march") {
+      add_host("-Xcompiler", word);
+    } else if (option == nullptr) {
+      read_letter_with_value(word);
+    } else if (name == word) {
+      add(*option, option->takes_value ? take_word(word) : "");
+    } else if (option->takes_value) {
+      add(*option, word.substr(name.size() + 1));
+    } else {
+      throw InputError(fmt::format("The flag {} takes no value. Write it alone, or leave it out.", name));
     }
+  }
+
+  /// Such as -O3 and -lcublas.
+  void read_letter_with_value(const std::string& word) {
     const std::string letter = word.substr(0, 2);
     const bool numbered = is_among(letter, "-O -t -m") && word.find_first_not_of("0123456789", 2) == std::string::npos;
     if (!numbered && !is_among(letter, "-D -U -I -l -L")) refuse_nvcc_flag(word);
@@ -146,11 +156,11 @@ class NvccLineReader {
     if (option.takes_value && value.empty()) throw InputError(fmt::format("The flag {} needs a value after it.", name));
     switch (option.use) {
       case Use::none: return;
-      case Use::device: return line_.flags.push_back(with_value(name, value));
-      case Use::ptxas: return add_ptxas(value);
-      case Use::arch: return add_arch(value);
-      case Use::gencode: return add_arch(until(after(value, "arch="), ","));
-      case Use::host: return add_host(name, value);
+      case Use::device: line_.flags.push_back(with_value(name, value)); return;
+      case Use::ptxas: add_ptxas(value); return;
+      case Use::arch: add_arch(value); return;
+      case Use::gencode: add_arch(until(after(value, "arch="), ",")); return;
+      case Use::host: add_host(name, value); return;
       case Use::host_paths:
         for (const std::string_view path : split(value, ',')) add_host(name, whole(path).string());
         return;
@@ -166,8 +176,9 @@ class NvccLineReader {
   void add_host(const std::string& name, const std::string& value) {
     if (name == "-rdc" && value != "true" && value != "false")
       throw InputError(fmt::format("{} is not a value for -rdc. Write -rdc=true.", in_quotes(value)));
-    if (name != "-l") return line_.program.flags.push_back(with_value(name, value));
-    for (const std::string_view library : split(value, ',')) line_.program.flags.push_back(name + std::string(library));
+    // Only -l is looked at later, one library at a time.
+    for (const std::string_view each : split(value, name == "-l" ? ',' : '\0'))
+      line_.program.flags.push_back(with_value(name, std::string(each)));
   }
 
   /// Those that only ask for a report are left out.

@@ -64,6 +64,13 @@ class Proposing : public Compiling {
     return load_bits(Scalar::u32, &launch(name).arguments.at(position).bytes.at(offset));
   }
 
+  [[nodiscard]] std::vector<std::string> grouped_names() const {
+    std::vector<std::string> names(experiment_.variants.size());
+    std::ranges::transform(experiment_.variants, names.begin(),
+                           [](const VariantSpec& spec) { return spec.group + ":" + spec.name; });
+    return names;
+  }
+
   [[nodiscard]] const std::string& text() const { return toml_.text; }
 
   Result compiled_;
@@ -279,9 +286,8 @@ KERNEL(finish) KERNEL(start) KERNEL(plain) KERNEL(tuned) KERNEL(left) KERNEL(rig
 void whole(float* a, float* b, float* c) { start<<<1, 32>>>(a, b); finish<<<1, 32>>>(b, c); }
 void race(float* a, float* b) { plain<<<1, 32>>>(a, b); tuned<<<1, 32>>>(a, b); }
 void pick(float* a, float* b, bool l) { if (l) left<<<1, 32>>>(a, b); else right<<<1, 32>>>(b, a); })");
-  std::vector<std::string> listed;
-  for (const VariantSpec& spec : experiment_.variants) listed.push_back(spec.group + ":" + spec.name);
-  EXPECT_THAT(listed, testing::ElementsAre(":plain", ":tuned", ":left", ":right", "whole:start", "whole:finish"));
+  EXPECT_THAT(grouped_names(),
+              testing::ElementsAre(":plain", ":tuned", ":left", ":right", "whole:start", "whole:finish"));
   EXPECT_EQ(group_named(experiment_, "whole").kind, GroupKind::steps);
   EXPECT_EQ(buffer("start", 1).count, 32);
 }
@@ -290,9 +296,7 @@ TEST_F(Proposing, TypesThatHaveTheirOwnRivalsAreComparedApart) {
   propose(R"(
 #define KERNEL(name, T) __global__ void name(T* out) { out[threadIdx.x] = {}; }
 KERNEL(f, float) KERNEL(f2, float2) KERNEL(d, double) KERNEL(d2, double2))");
-  std::vector<std::string> groups;
-  for (const VariantSpec& spec : experiment_.variants) groups.push_back(spec.group);
-  EXPECT_THAT(groups, testing::ElementsAre("float", "float", "double", "double"));
+  EXPECT_THAT(grouped_names(), testing::ElementsAre("float:f", "float:f2", "double:d", "double:d2"));
 }
 
 TEST_F(Proposing, AGridOfBatchesAndHeadsDoesNotFollowTheSize) {
