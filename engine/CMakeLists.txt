@@ -9,6 +9,7 @@ file(GLOB toml_sources formats/toml_*.cpp formats/experiment_file.cpp)
 set_source_files_properties(${toml_sources} PROPERTIES UNITY_GROUP toml)
 set_source_files_properties(formats/result_file.cpp formats/result_reader.cpp PROPERTIES UNITY_GROUP result_file)
 set_source_files_properties(formats/json.cpp PROPERTIES UNITY_GROUP json)
+set_source_files_properties(os/page_store.cpp PROPERTIES UNITY_GROUP pages)
 set_source_files_properties(model/code.cpp PROPERTIES UNITY_GROUP code)
 
 # One library a folder. A folder sees the headers of the folders that it names, and of no others. HOT marks
@@ -32,7 +33,8 @@ function(warpmeter_engine_part name)
   endif()
 endfunction()
 
-warpmeter_engine_part(os HOT PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set(zstd $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
+warpmeter_engine_part(os HOT PRIVATE Threads::Threads ${CMAKE_DL_LIBS} ${zstd})
 warpmeter_engine_part(text USES os PRIVATE $<BUILD_INTERFACE:${UNISTRING_LIBRARY}> $<INSTALL_INTERFACE:unistring>)
 warpmeter_engine_part(model USES text)
 warpmeter_engine_part(source USES model)
@@ -44,11 +46,10 @@ warpmeter_engine_part(isa USES ptx)
 warpmeter_engine_part(plan USES source)
 warpmeter_engine_part(guess USES plan ptx)
 warpmeter_engine_part(capture USES formats PRIVATE nlohmann_json::nlohmann_json)
-warpmeter_engine_part(lineup USES capture guess)
+warpmeter_engine_part(lineup USES capture guess stats)
 warpmeter_engine_part(compile USES source ptx PRIVATE cuda_headers Boost::headers libdw)
 warpmeter_engine_part(measure HOT USES ptx stats PRIVATE cuda_headers)
-warpmeter_engine_part(protocol USES formats PRIVATE nlohmann_json::nlohmann_json
-                      $<BUILD_INTERFACE:${ZSTD_LIBRARY}> $<INSTALL_INTERFACE:zstd>)
+warpmeter_engine_part(protocol USES formats PRIVATE nlohmann_json::nlohmann_json ${zstd})
 warpmeter_engine_part(worker USES isa lineup compile measure protocol PRIVATE cuda_headers)
 warpmeter_engine_part(client USES protocol)
 warpmeter_engine_part(explain USES model stats isa)
@@ -58,7 +59,7 @@ warpmeter_engine_part(workflow USES client explain guess library)
 warpmeter_engine_part(lesson USES sheets library PRIVATE tomlplusplus::tomlplusplus)
 warpmeter_engine_part(report USES formats sheets PRIVATE nlohmann_json::nlohmann_json)
 
-# It lives in the user's program, and must show that none of its symbols but the one that the driver calls.
+# It lives in the user's program, and must show that none of its symbols but those that the driver and NVTX call.
 file(GLOB inject_sources CONFIGURE_DEPENDS capture/inject/*.cpp)
 add_library(warpmeter-capture MODULE ${inject_sources})
 target_link_libraries(warpmeter-capture PRIVATE warpmeter_capture cuda_headers)
@@ -73,6 +74,8 @@ set_property(SOURCE compile/installation.cpp
              PROPERTY COMPILE_DEFINITIONS WARPMETER_BUILD_CUDA_PATH="${WARPMETER_BUILD_CUDA_PATH}")
 
 warpmeter_embed(warpmeter_compile glibc_header_files "${CMAKE_CURRENT_SOURCE_DIR}/compile/glibc/bits/mathcalls.h")
+warpmeter_embed(warpmeter_worker page_sum_files "${CMAKE_CURRENT_SOURCE_DIR}/os/page_hash.hpp"
+                "${CMAKE_CURRENT_SOURCE_DIR}/capture/page_sums.cu")
 set(helper_kernels numbers.hpp kernel_prelude.cuh helper_kernels.cu check_kernels.cu)
 list(TRANSFORM helper_kernels PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/measure/")
 warpmeter_embed(warpmeter_measure helper_kernel_files ${helper_kernels})

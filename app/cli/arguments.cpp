@@ -3,11 +3,11 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "client/shell_words.hpp"
 #include "model/version.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "source/nvcc_line.hpp"
+#include "text/shell_words.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::cli {
@@ -206,7 +206,7 @@ void take_trailing_words(std::span<const std::string> words, Settings& settings)
     words = words.subspan(1);
   }
   if (settings.target.empty()) {
-    settings.commands.push_back(client::command_line(words));
+    settings.commands.push_back(command_line(words));
   } else {
     settings.program_arguments.insert(settings.program_arguments.end(), words.begin(), words.end());
   }

@@ -30,7 +30,7 @@ bool is_download(const protocol::Progress& progress) { return progress.text.star
 client::Route route_of(const Settings& settings) {
   if (!settings.via) return {.command = client::local_worker()};
   const bool attended = ::tcgetpgrp(STDERR_FILENO) == ::getpgrp();
-  return client::route_via(client::split_words(*settings.via), settings.worker,
+  return client::route_via(split_words(*settings.via), settings.worker,
                            attended ? client::Prompts::terminal : client::Prompts::none);
 }
 

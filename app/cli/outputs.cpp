@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "client/shell_words.hpp"
 #include "formats/bundle_file.hpp"
 #include "library/library.hpp"
 #include "os/descriptor.hpp"
@@ -14,6 +13,7 @@
 #include "report/json.hpp"
 #include "report/summary.hpp"
 #include "source/repair.hpp"
+#include "text/shell_words.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::cli {
@@ -66,8 +66,7 @@ void check_outputs(const Settings& settings, const Bundle& bundle) {
     inputs.push_back(std::filesystem::path(settings.target).parent_path() / argument);
   const ProgramSpec& program = bundle.parsed.program;
   for (const std::string& command : settings.commands) {
-    for (const std::string& word : client::split_words(command))
-      inputs.push_back(std::filesystem::path(program.folder) / word);
+    for (const std::string& word : split_words(command)) inputs.push_back(std::filesystem::path(program.folder) / word);
   }
   for (const std::string& path : paths) {
     if (std::ranges::count_if(paths, [&](const std::string& other) { return os::same_file(path, other); }) > 1)

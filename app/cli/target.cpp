@@ -69,23 +69,23 @@ std::string changing_flags(const Experiment& experiment, bool guessed) {
 
 /// The arguments with which `init` writes down what this run captured.
 std::string init_arguments(const Settings& settings, bool guessed) {
-  client::Words words;
+  Words words;
   const auto add = [&](const char* flag, const std::string& value) {
     if (!value.empty()) words.insert(words.end(), {flag, value});
   };
   if (!guessed && settings.commands.empty()) words.emplace_back("--capture");
   if (!settings.target.empty()) words.push_back(settings.target);
   words.insert(words.end(), settings.nvcc_words.begin(), settings.nvcc_words.end());
-  if (guessed) return client::command_line(words);
+  if (guessed) return command_line(words);
   add("--kernel", settings.kernel);
   add("--cwd", settings.folder);
   add("--via", settings.via.value_or(""));
   add("--worker", settings.worker);
   for (const std::string& argument : settings.program_arguments) add("--arg", argument);
   if (settings.commands.size() == 1)
-    return client::command_line(words) + (words.empty() ? "-- " : " -- ") + settings.commands.front();
+    return command_line(words) + (words.empty() ? "-- " : " -- ") + settings.commands.front();
   for (const std::string& command : settings.commands) add("--command", command);
-  return client::command_line(words);
+  return command_line(words);
 }
 
 }  // namespace

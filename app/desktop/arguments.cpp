@@ -54,7 +54,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
     app.parse(static_cast<int>(dashes - words.begin()), argv);
     if (words.end() - dashes < 2) return arguments;
     if (!arguments.target.empty()) throw InputError("Name a target, or a program after --, and not both.");
-    arguments.program = {{client::command_line({dashes + 1, words.end()})}, std::filesystem::current_path().string()};
+    arguments.program = {{command_line({dashes + 1, words.end()})}, std::filesystem::current_path().string()};
     workflow::check_program(arguments.program);
     return arguments;
   } catch (const CLI::Success& request) {

@@ -1,69 +1,65 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
-#include <fstream>
-#include <map>
+#include <memory>
 #include <string>
-#include <vector>
 
 #include "capture/recording.hpp"
 
-/// The two files through which the worker and the library in the user's program speak.
+/// The files in a capture's folder, through which the worker and the library in the user's program speak.
 namespace warpmeter::capture {
 
-/// The environment variable that names the file of the Config.
+/// The environment variable that holds the Config.
 constexpr const char* config_variable = "WARPMETER_CAPTURE_CONFIG";
 
-/// Eight bytes of an argument: a pointer, or an integer that might hide one.
-struct ArgumentWord {
-  std::string name;
-  std::size_t argument = 0;
-  std::uint64_t offset = 0;
-  bool pointer = false;
-  bool search = false;  ///< Whether what it points to is of a type that might hide addresses.
-};
-
-struct WatchedVariable {
-  std::string name;
-  std::string symbol;
-  bool search = false;
-};
-
-struct KernelConfig {
-  std::vector<std::uint64_t> argument_sizes;
-  std::vector<ArgumentWord> words;
-  std::vector<WatchedVariable> variables;
-  std::string refusal;  ///< Where its code alone rules out a replay.
-};
-
 struct Config {
+  std::string folder;
   std::string cupti;
-  std::string store;
-  std::string log;
-  std::map<std::string, KernelConfig> kernels;  ///< The user's own, by demangled name.
+  std::string page_sums;  ///< The path of the cubin of page_sums.cu.
+  std::string gpu_uuid;
+  std::string kernel;  ///< As in ProgramSpec.
+  std::uint32_t command = 0;
 };
 
 std::string encode(const Config& config);
 Config decode_config(const std::string& text);
 
-/// Writes a line for each fact at once, so that a program that crashes or is killed loses nothing.
-class LaunchLog {
- public:
-  explicit LaunchLog(const std::filesystem::path& path) : file_(path, std::ios::app) {}
-
-  /// A second entry for one launch replaces the first.
-  void add(const CapturedLaunch& launch);
-  void count(const std::string& kernel, std::uint64_t launches);
-  void loop(std::uint64_t sequence);
-  void note(const std::string& text);
-
- private:
-  void write(const std::string& line) { file_ << line << '\n' << std::flush; }
-
-  std::ofstream file_;
+/// What all the program's processes have done so far.
+struct Status {
+  std::atomic<std::uint64_t> launches;
+  std::atomic<std::uint64_t> saved;
+  std::atomic<std::uint64_t> saving_ns;  ///< Which does not count against the time limit.
 };
 
-/// Empty where there is no such file.
-Capture read_launch_log(const std::filesystem::path& path);
+/// Maps the folder's one Status. Throws InputError.
+std::shared_ptr<Status> shared_status(const std::filesystem::path& folder);
+
+/// One process's facts. It writes a line for each at once, so that a program that crashes or is killed loses nothing.
+class LaunchLog {
+ public:
+  /// Logs are read in the order of their names.
+  LaunchLog(const std::filesystem::path& folder, std::string_view name);
+
+  /// A second entry for one launch replaces the first.
+  void add(const CapturedLaunch& launch) const;
+  void remove(std::uint64_t sequence) const;
+  void add_time(std::uint64_t sequence, double nanoseconds) const;
+  void close_range(std::uint64_t instance, std::uint64_t launches) const;
+  void launched(const std::string& symbol) const;
+  void note(const std::string& text) const;
+
+ private:
+  void write(const std::string& line) const;
+
+  os::Descriptor file_;
+};
+
+/// Gathers the folder's logs. The program can write anywhere, so a launch that makes no sense is left out, with a note.
+Capture read_launch_logs(const std::filesystem::path& folder);
+
+/// The finished capture takes the place of the logs. Both throw InputError.
+void save_capture(const Capture& capture, const std::filesystem::path& folder);
+Capture load_capture(const std::filesystem::path& folder);
 
 }  // namespace warpmeter::capture

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "client/shell_words.hpp"
 #include "protocol/messages.hpp"
+#include "text/shell_words.hpp"
 
 namespace warpmeter::client {
 

@@ -3,161 +3,168 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
+#include <set>
 
 #include "guess/proposal.hpp"
 #include "lineup/captured_setup.hpp"
-#include "model/code.hpp"
-#include "os/errors.hpp"
+#include "lineup/names.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
-#include "text/units.hpp"
 
 namespace warpmeter::lineup {
 namespace {
 
-using Kernels = std::map<std::string, const Variant*>;
-
-/// What could tell one launch of a kernel from another, the most telling first.
-std::vector<std::string> traits_of(const Observed& observed) {
-  const CapturedLaunch& launch = *observed.launch;
-  std::vector<std::string> traits{"block " + extent_text(launch.block)};
-  for (const PassedValue& value : passed_values(launch, *observed.compiled->code))
-    traits.push_back(fmt::format("{} = {}", value.name,
-                                 value.numbers.empty() ? "" : number_text(static_cast<double>(value.numbers.front()))));
-  traits.push_back("grid " + extent_text(launch.grid));
-  traits.push_back(fmt::format("{} shared bytes", launch.shared_bytes));
-  traits.push_back(fmt::format("launch {}", launch.sequence + 1));
-  return traits;
+/// "“a”, “b”, “c” and 5 more".
+std::string some_of(std::vector<std::string> names) {
+  constexpr std::size_t most = 4;
+  const std::size_t count = names.size();
+  names.resize(std::min(count, most));
+  std::ranges::transform(names, names.begin(), in_quotes);
+  return joined(names, ", ") + (count > most ? fmt::format(" and {} more", count - most) : "");
 }
 
-std::string single_name(const Observed& observed, std::span<const Candidate> all) {
-  std::vector<std::vector<std::string>> rivals;
-  for (const Candidate& other : all) {
-    if (other.launches.size() == 1 && other.launches.front().compiled == observed.compiled)
-      rivals.push_back(traits_of(other.launches.front()));
+void note_set_aside(const Proposal& proposal, std::vector<std::string>& notes) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const ProposedVariant& variant : proposal.variants) {
+    if (!variant.why_unticked.empty()) by_reason[variant.why_unticked].push_back(variant.name);
   }
-  const std::vector<std::string> own = traits_of(observed);
-  for (std::size_t i = 0; rivals.size() > 1 && i < own.size(); ++i) {
-    std::set<std::string> different;
-    for (const std::vector<std::string>& rival : rivals) different.insert(rival[i]);
-    if (different.size() == rivals.size()) return fmt::format("{} ({})", observed.compiled->name, own[i]);
+  for (const auto& [reason, names] : by_reason)
+    notes.push_back(
+        fmt::format("Set aside, since {} {}: {}.", names.size() == 1 ? "it" : "each", reason, some_of(names)));
+}
+
+/// What stands between the <<< and >>> of each launch of that kernel, without blanks.
+std::set<std::string> configurations_of(const std::string& kernel, std::span<const TextFile> sources) {
+  const std::string name = replaced(kernel, " ", "") + "<<<";
+  std::set<std::string> found;
+  for (const TextFile& file : sources) {
+    std::string text = file.text;
+    std::erase_if(text, [](char c) { return c == ' ' || c == '\t'; });
+    for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1))
+      found.insert(text.substr(at + name.size(), text.find(">>>", at) - at - name.size()));
   }
-  return observed.compiled->name;
+  return found;
 }
 
-std::string joined_name(const std::vector<Observed>& launches) {
-  std::vector<std::string> parts;
-  for (auto run = launches.begin(); run != launches.end();) {
-    const auto end =
-        std::ranges::find_if(run, launches.end(), [&](const Observed& each) { return each.compiled != run->compiled; });
-    parts.push_back(run->compiled->name + (end - run > 1 ? fmt::format(" × {}", end - run) : ""));
-    run = end;
+bool same_signature(const Code& a, const Code& b) {
+  return std::ranges::equal(a.parameters, b.parameters, [](const Parameter& x, const Parameter& y) {
+    return x.name == y.name && x.type.size == y.type.size && x.type.fields == y.type.fields &&
+           std::ranges::equal(x.pointers, y.pointers, [](const PointerField& p, const PointerField& q) {
+             return p.pointee.fields == q.pointee.fields;
+           });
+  });
+}
+
+/// A kernel that never ran is offered on the launch of one with its signature. It is ticked where the source would have
+/// launched it in the same way.
+void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const Lineup& lineup, Proposal& proposal) {
+  std::vector<std::string> idle;
+  for (const auto& [symbol, kernel] : kernels) {
+    if (capture.launched.contains(symbol)) continue;
+    const Code& code = *kernel.code;
+    const auto model = std::ranges::find_if(lineup.candidates, [&](const Candidate& each) {
+      return each.ticked() && each.unit().launches.size() == 1 && is_described(each) &&
+             same_signature(*each.unit().launches.front()->own->code, code) &&
+             std::ranges::none_of(lineup.groups, [&](const GroupSpec& group) {
+               return group.name == each.group && group.kind == GroupKind::steps;
+             });
+    });
+    if (model == lineup.candidates.end()) {
+      idle.push_back(kernel.name);
+      continue;
+    }
+    const OwnKernel& launched = *model->unit().launches.front()->own;
+    const std::set<std::string> own = configurations_of(kernel.name, capture.sources);
+    const bool alike = !own.empty() && own == configurations_of(launched.name, capture.sources);
+    ProposedVariant offer = proposal.variants[static_cast<std::size_t>(model - lineup.candidates.begin())];
+    offer.name = offer.launches.front().kernel = kernel.name;
+    offer.source = kernel.source;
+    if (alike) {
+      proposal.notes.push_back(fmt::format("The program never launched {}. It is measured on the launch of {}.",
+                                           in_quotes(kernel.name), in_quotes(launched.name)));
+    } else {
+      offer.why_unticked = "was never launched, and may need another grid";
+      idle.push_back(kernel.name);
+    }
+    proposal.variants.push_back(std::move(offer));
   }
-  return joined(parts, " + ");
+  if (idle.empty()) return;
+  const bool reads_arguments =
+      std::ranges::any_of(capture.sources, [](const TextFile& file) { return contains(file.text, "argv["); });
+  proposal.notes.push_back(
+      fmt::format("The program never launched {}.{}", some_of(idle),
+                  reads_arguments ? " If its argument chooses the kernel, pass that with --arg; or build it, and "
+                                    "compare: warpmeter-cli run --command './a.out 0' --command './a.out 1'"
+                                  : ""));
 }
 
-std::vector<std::string> names_of(std::span<const Candidate> candidates) {
-  std::vector<std::string> names;
-  for (const Candidate& each : candidates) {
-    std::string name =
-        each.launches.size() == 1 ? single_name(each.launches.front(), candidates) : joined_name(each.launches);
-    if (std::ranges::count(names, name) > 0)
-      name += fmt::format(" (from launch {})", each.launches.front().launch->sequence + 1);
-    names.push_back(std::move(name));
+ProposedVariant variant_of(const Candidate& candidate, std::string name, const CapturedSetup& setup,
+                           const Capture& capture) {
+  ProposedVariant variant{.name = std::move(name),
+                          .launches = setup.setups(candidate),
+                          .why_unticked = std::string(reason_text(candidate.unit().aside)),
+                          .group = candidate.group};
+  for (const Observed* each : candidate.unit().launches) {
+    if (each->own == nullptr) continue;
+    std::tie(variant.flags, variant.source, variant.arch) = std::tie(capture.flags, each->own->source, each->own->arch);
+    break;
   }
-  return names;
+  return variant;
 }
 
-std::string_view why_unticked(Part part) {
-  if (part == Part::setup) return "only prepares data";
-  return part == Part::piece ? "is part of a joined variant" : "joins launches that update the same memory in turn";
-}
-
-void add_once(std::string note, std::vector<std::string>& notes) {
-  if (std::ranges::count(notes, note) == 0) notes.push_back(std::move(note));
-}
-
-/// The record was kept inside the user's program, which can write anywhere.
-bool is_sound(const CapturedLaunch& launch, const Kernels& kernels) {
-  const auto kernel = kernels.find(launch.kernel);
-  if (kernel == kernels.end()) return false;
-  const auto fills = [](const auto& bytes, const Parameter& parameter) { return bytes.size() == parameter.type.size; };
-  const auto is_side = [](std::uint64_t side) { return side <= std::numeric_limits<std::uint32_t>::max(); };
-  return !launch.refusal.empty() || (std::ranges::equal(launch.arguments, kernel->second->code->parameters, fills) &&
-                                     std::ranges::all_of(launch.grid, is_side) &&
-                                     std::ranges::all_of(launch.block, is_side) && volume(launch.block) < 1e18);
-}
-
-void note_unmeasured(const Kernels& kernels, const Capture& capture, std::vector<std::string>& notes) {
-  std::set<std::string> foreign;
-  for (const auto& [kernel, count] : capture.counts) {
-    if (!kernels.contains(kernel))
-      foreign.insert(bare_name(replaced(kernel.substr(0, kernel.find_first_of("<(", 1)), "void ", "")));
-  }
-  if (!foreign.empty())
-    notes.push_back(fmt::format("Kernels of libraries are not measured: {}.",
-                                joined(std::vector(foreign.begin(), foreign.end()), ", ")));
-  for (const auto& [kernel, variant] : kernels) {
-    if (!capture.counts.contains(kernel))
-      notes.push_back(fmt::format("{} is not measured: the program never launched it.", in_quotes(variant->name)));
-  }
-}
-
-void note_choices(std::span<const Candidate> candidates, std::span<const std::string> names, const Capture& capture,
-                  std::vector<std::string>& notes) {
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const Candidate& each = candidates[i];
-    if (!each.ticked)
-      notes.push_back(fmt::format("{} {}, so it is not ticked.", in_quotes(names[i]), why_unticked(each.part)));
-    if (each.launches.size() == 1 && capture.loops.contains(each.launches.front().launch->sequence))
-      notes.push_back(fmt::format("{} is launched in a loop with changing arguments. Its first launch is measured.",
-                                  in_quotes(names[i])));
+/// Variants that only name their launches inherit nothing.
+void share_values(Proposal& proposal) {
+  const auto is_named_only = [](const ProposedVariant& each) { return each.launches.front().launch.empty(); };
+  Proposal described;
+  std::ranges::remove_copy_if(proposal.variants, std::back_inserter(described.variants), is_named_only);
+  guess::share_common_values(described);
+  proposal.shared = std::move(described.shared);
+  auto next = described.variants.begin();
+  for (ProposedVariant& variant : proposal.variants) {
+    if (!is_named_only(variant)) variant = std::move(*next++);
   }
 }
 
 }  // namespace
 
-Proposal propose_from_capture(const Result& compiled, const Kernels& kernels, const Capture& capture) {
-  std::vector<std::string> notes(capture.notes.begin(), capture.notes.end());
-  if (capture.launches.empty()) {
-    notes.emplace_back("The program launched none of its own kernels directly, so they are measured alone.");
-    return guess::propose(compiled, notes);
+Proposal propose_from_capture(Capture& capture, const OwnKernels& kernels, const os::PageReader& pages,
+                              const Experiment& experiment) {
+  const std::vector<Observed> launches = observe(capture, kernels, pages);
+  Units units = units_of(launches, pages);
+  Lineup lineup = line_up(units);
+  Proposal proposal{.guessed = false, .notes = {capture.notes.begin(), capture.notes.end()}, .groups = lineup.groups};
+  std::ranges::copy(units.notes, std::back_inserter(proposal.notes));
+  if (std::ranges::any_of(capture.launches, &CapturedLaunch::other_gpu)) {
+    proposal.notes.emplace_back(
+        launches.size() == capture.launches.size()
+            ? "The program ran on another GPU than the one that measures. Choose that with --device."
+            : "Launches on other GPUs are left out. Choose one with --device.");
   }
-  std::vector<Observed> launches;
-  for (const CapturedLaunch& launch : capture.launches) {
-    if (!is_sound(launch, kernels)) {
-      add_once("The record of a launch is damaged, so it is not measured. Look for a stray write in the host code.",
-               notes);
-      continue;
-    }
-    const Variant& variant = *kernels.at(launch.kernel);
-    if (launch.refusal.empty()) {
-      launches.push_back(observe(launch, variant));
-    } else {
-      add_once(fmt::format("{}{} cannot be replayed: {}", place_prefix(compiled.experiment, *variant.code),
-                           in_quotes(variant.name), launch.refusal),
-               notes);
-    }
+  constexpr std::size_t most_kept = most_variants / 2;
+  if (lineup.candidates.size() > most_kept) {
+    if (lineup.candidates[most_kept].ticked())
+      proposal.notes.push_back(
+          fmt::format("Only the first {} distinct launches are kept. Choose others with --kernel.", most_kept));
+    lineup.candidates.resize(most_kept);
   }
-  if (launches.empty()) throw InputError("No launch of the program can be measured.\n" + joined(notes, "\n"));
-  std::vector<Candidate> candidates = candidates_of(launches, capture.loops);
-  if (candidates.size() > most_variants) {
-    notes.push_back(
-        fmt::format("The program has {} distinct launches. The first {} are kept.", candidates.size(), most_variants));
-    candidates.resize(most_variants);
+
+  const CapturedSetup setup(lineup.candidates);
+  proposal.params = setup.params();
+  if (lineup.sweep) proposal.params.push_back({lineup.sweep->name, lineup.sweep->values, "the program's own loop"});
+  std::vector<std::string> names = variant_names(lineup.candidates, experiment.program.commands);
+  for (std::size_t i = 0; i < names.size(); ++i)
+    proposal.variants.push_back(variant_of(lineup.candidates[i], std::move(names[i]), setup, capture));
+  note_set_aside(proposal, proposal.notes);
+  if (kernels.size() < most_kept && experiment.program.kernel.empty())
+    offer_unlaunched(capture, kernels, lineup, proposal);
+  for (ProposedVariant& variant : proposal.variants) {
+    if (variant.source == bundle_path(experiment.setup.source)) variant.source.clear();
   }
-  const std::vector<std::string> names = names_of(candidates);
-  note_choices(candidates, names, capture, notes);
-  note_unmeasured(kernels, capture, notes);
-  const CapturedSetup setup(candidates);
-  Proposal proposal{.guessed = false, .notes = std::move(notes), .params = setup.params()};
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const Candidate& each = candidates[i];
-    proposal.variants.push_back({names[i], each.launches.front().compiled->flags, setup.setups(each),
-                                 std::string(each.ticked ? "" : why_unticked(each.part))});
-  }
-  guess::share_common_values(proposal);
+  std::ranges::stable_partition(proposal.variants,
+                                [](const ProposedVariant& each) { return each.why_unticked.empty(); });
+  share_values(proposal);
+  for (const auto& [number, times] : units.repeat_times)
+    std::ranges::copy(times, std::back_inserter(capture.launches[number - 1].times_ns));
   return proposal;
 }
 

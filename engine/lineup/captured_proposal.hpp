@@ -1,16 +1,13 @@
 #pragma once
 
-#include <map>
-
-#include "capture/recording.hpp"
+#include "lineup/uses.hpp"
 #include "model/proposal.hpp"
-#include "model/result.hpp"
 
 namespace warpmeter::lineup {
 
-/// The experiment that replays a program's launches; guesses, where it made none. `kernels` are the variants of
-/// `compiled`, by demangled name. Throws InputError if no launch can be replayed.
-Proposal propose_from_capture(const Result& compiled, const std::map<std::string, const Variant*>& kernels,
-                              const Capture& capture);
+/// The experiment that replays a program's launches, which have their uses. `experiment` is the one that named the
+/// program. Each launch that it keeps gets the times of the repeats that it stands for.
+Proposal propose_from_capture(Capture& capture, const OwnKernels& kernels, const os::PageReader& pages,
+                              const Experiment& experiment);
 
 }  // namespace warpmeter::lineup

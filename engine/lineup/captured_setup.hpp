@@ -2,13 +2,16 @@
 
 #include <map>
 
-#include "lineup/candidates.hpp"
+#include "lineup/groups.hpp"
 #include "model/proposal.hpp"
 
 namespace warpmeter::lineup {
 
-/// Turns captured launches into the values of a proposal. Sizes that follow from an argument are expressed by it, so
-/// that another n or block still covers the data.
+/// Whether the experiment describes its launches with [launch] and [args]. It only names any others.
+bool is_described(const Candidate& candidate);
+
+/// Turns captured launches into the values of a proposal. An argument becomes a parameter only where the grids and the
+/// buffers can be shown to follow it, so that another value still covers the data.
 class CapturedSetup {
  public:
   explicit CapturedSetup(std::span<const Candidate> candidates);
@@ -23,15 +26,22 @@ class CapturedSetup {
   /// An expression of the parameters, and its value.
   using Size = std::pair<std::string, std::uint64_t>;
 
+  void find_params(std::span<const Candidate> candidates);
+  [[nodiscard]] bool can_change(const PassedValue& param, std::span<const Candidate> candidates) const;
   [[nodiscard]] bool is_param(const PassedValue& value) const;
   [[nodiscard]] std::vector<Size> sizes_of(const Observed& observed) const;
+  [[nodiscard]] std::vector<Expression> grid_of(const Observed& observed) const;
+  [[nodiscard]] Expression count_of(const Observed& observed, std::uint64_t count) const;
   [[nodiscard]] ProposedValues launch_values(const Observed& observed) const;
   [[nodiscard]] ProposedValues scalar_values(const Observed& observed) const;
-  [[nodiscard]] ProposedValue pointer_value(const Observed& observed, const std::string& name, const Layout& element,
-                                            Named& named) const;
+  [[nodiscard]] ProposedValue pointer_value(const Observed& observed, const std::string& name, std::uint64_t address,
+                                            const Layout& element, Named& named) const;
 
   std::vector<PassedValue> params_;
   Named usual_names_;
 };
+
+/// Whether it holds what a rival's kernel wrote there, and no input.
+bool is_left_over(const Touch& touch, const Observed& observed);
 
 }  // namespace warpmeter::lineup

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "measure/fill.hpp"
+#include "measure/saved_bytes.hpp"
 #include "os/files.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -33,9 +34,20 @@ void fill_in_parallel(const BufferPlan& plan, std::uint64_t first, std::span<std
 }
 
 bool uses(const Launch& launch, const BufferPlan& plan) {
-  return std::ranges::any_of(launch.arguments, [&](const ArgumentPlan& argument) {
-    return std::ranges::find(argument.pointers, plan, &PointerPlan::buffer) != argument.pointers.end();
-  });
+  return std::ranges::count(launch.placed, plan, &PlacedBuffer::buffer) > 0 ||
+         std::ranges::any_of(launch.arguments, [&](const ArgumentPlan& argument) {
+           return std::ranges::find(argument.pointers, plan, &PointerPlan::buffer) != argument.pointers.end();
+         });
+}
+
+std::vector<const BufferPlan*> placed_by(std::span<const Launch* const> launches) {
+  std::vector<const BufferPlan*> plans;
+  for (const Launch* launch : launches) {
+    for (const PlacedBuffer& placed : launch->placed) {
+      if (placed.symbol.empty()) plans.push_back(&placed.buffer);
+    }
+  }
+  return plans;
 }
 
 }  // namespace
@@ -54,6 +66,14 @@ Buffer::Buffer(BufferPlan plan, const Helpers& helpers)
   initial_digest_ = digest();
 }
 
+Buffer::Buffer(BufferPlan plan, const Helpers& helpers, BufferPool& pool)
+    : plan_(std::move(plan)), helpers_(&helpers), sharing_(&pool), address_(plan_.address) {
+  pool.displace_others(*this);
+  fill();
+  if (plan_.fill != Fill::zero) remember();
+  initial_digest_ = digest();
+}
+
 Buffer::Buffer(const SymbolPlan& plan, CUdeviceptr address, const Helpers& helpers)
     : plan_(plan.buffer), helpers_(&helpers), address_(address) {
   if (plan.filled) fill();
@@ -66,6 +86,10 @@ void Buffer::fill() {
     check(cu().cuMemsetD8(address_, 0, plan_.bytes()));
     return;
   }
+  if (plan_.saved) {
+    load_saved(*plan_.saved, address_, plan_.bytes());
+    return;
+  }
   const std::uint64_t piece = std::min(plan_.count, 1 + (64 * os::mebibyte / plan_.element.size));
   std::vector<std::byte> staging(piece * plan_.element.size);
   for (std::uint64_t first = 0; first < plan_.count; first += piece) {
@@ -76,10 +100,16 @@ void Buffer::fill() {
 }
 
 void Buffer::remember() {
-  original_ = DeviceMemory(plan_.bytes());
+  // A program's memory may fill the GPU, and only then is the host's slower memory worth its cost.
+  original_.emplace(plan_.bytes(), plan_.saved.has_value());
   // compute-sanitizer's initcheck does not count a copy from a module's variable as a write.
-  if (memory_.get() == 0) check(cu().cuMemsetD8(original_.get(), 0, plan_.bytes()));
-  check(cu().cuMemcpyDtoD(original_.get(), address_, plan_.bytes()));
+  if (memory_.get() == 0 && sharing_ == nullptr) check(cu().cuMemsetD8(original(), 0, plan_.bytes()));
+  check(cu().cuMemcpyDtoD(original(), address_, plan_.bytes()));
+}
+
+void Buffer::mark_written() {
+  written_ = true;
+  if (sharing_ != nullptr) sharing_->displace_others(*this);
 }
 
 void Buffer::restore_guards() {
@@ -88,17 +118,17 @@ void Buffer::restore_guards() {
 
 void Buffer::restore() {
   restore_guards();
-  if (written_) overwrite(original_.get());
+  if (written_) overwrite(original());
   written_ = false;
 }
 
 void Buffer::overwrite(CUdeviceptr source) {
-  written_ = true;
+  mark_written();
   check(source == 0 ? cu().cuMemsetD8(address_, 0, plan_.bytes()) : cu().cuMemcpyDtoD(address_, source, plan_.bytes()));
 }
 
 void Buffer::poison(std::uint8_t byte) {
-  written_ = true;
+  mark_written();
   check(cu().cuMemsetD8(address_, byte, plan_.bytes()));
 }
 
@@ -130,14 +160,38 @@ std::optional<std::string> Buffer::overrun() const {
 
 std::shared_ptr<Buffer> BufferPool::get(const BufferPlan& plan) {
   const auto found = std::ranges::find_if(buffers_, [&](const auto& buffer) { return buffer->plan() == plan; });
-  return found != buffers_.end() ? *found : buffers_.emplace_back(std::make_shared<Buffer>(plan, *helpers_));
+  if (found != buffers_.end()) return *found;
+  if (plan.address == 0) return buffers_.emplace_back(std::make_shared<Buffer>(plan, *helpers_));
+  addresses_.value().map(plan);
+  return buffers_.emplace_back(std::make_shared<Buffer>(plan, *helpers_, *this));
 }
 
 bool BufferPool::keep_for(std::span<const Launch* const> launches) {
   const std::size_t freed = std::erase_if(buffers_, [&](const auto& buffer) {
     return std::ranges::none_of(launches, [&](const Launch* launch) { return uses(*launch, buffer->plan()); });
   });
+  if (addresses_ && freed > 0) addresses_->keep_for(placed_by(launches));
   return freed > 0;
+}
+
+void BufferPool::reserve_for(int ordinal, std::span<const Launch* const> launches) {
+  release_addresses();
+  if (const std::vector<const BufferPlan*> plans = placed_by(launches); !plans.empty())
+    addresses_.emplace(ordinal, plans);
+}
+
+void BufferPool::release_addresses() {
+  std::erase_if(buffers_, [](const auto& buffer) { return buffer->plan().address != 0; });
+  addresses_.reset();
+}
+
+void BufferPool::displace_others(const Buffer& written) {
+  for (const auto& other : buffers_) {
+    const BufferPlan& plan = other->plan();
+    if (other.get() != &written && plan.address < written.address() + written.plan().bytes() &&
+        written.address() < plan.address + plan.bytes() && plan.address != 0)
+      other->mark_displaced();
+  }
 }
 
 void BufferPool::limit_to(std::uint64_t bytes) {

@@ -183,12 +183,12 @@ bool same_fields(const Layout& a, const Layout& b) {
 
 }  // namespace
 
-Snapshot::Snapshot(std::uint64_t bytes) : bytes_(bytes) {
+Snapshot::Snapshot(std::uint64_t bytes, bool may_use_host) : bytes_(bytes) {
   try {
     device_ = DeviceMemory(bytes);
     address_ = device_.get();
   } catch (const CudaError& error) {
-    if (error.code() != CUDA_ERROR_OUT_OF_MEMORY) throw;
+    if (error.code() != CUDA_ERROR_OUT_OF_MEMORY || !may_use_host) throw;
     void* host = nullptr;
     check(cu().cuMemHostAlloc(&host, bytes, CU_MEMHOSTALLOC_DEVICEMAP));
     host_.reset(host);
@@ -262,14 +262,13 @@ std::optional<Compared> compare(const Helpers& helpers, const Contents& first, c
   if (first.bytes() == second.bytes()) share_a_type(*a, *b);
   Compared compared = as(a, b);
   if (compared.difference.beyond == 0 || first.element.name != "void" || second.element.name != "void") return compared;
-  for (const Scalar guess : {Scalar::f64, Scalar::f32, Scalar::f16, Scalar::bf16}) {
-    if (first.bytes() % size_of(guess) != 0) continue;
-    Compared typed = as(guess, guess);
-    // Integers, read as reals, are tiny or NaN, and would agree for that reason alone.
-    if (typed.difference.beyond != 0 || typed.difference.max_absolute < 1e-30) continue;
-    typed.difference.read_as = name_of(guess);
-    return typed;
-  }
+  // Read as the wrong type, numbers spread so widely that the tolerance of the largest would excuse all others.
+  std::vector<std::byte> sample(std::min<std::uint64_t>(first.bytes(), 64 << 10));
+  if (first.address != 0) check(cu().cuMemcpyDtoH(sample.data(), first.address, sample.size()));
+  const std::optional<Scalar> guess = likely_real(sample);
+  if (!guess || first.bytes() % size_of(*guess) != 0) return compared;
+  compared = as(guess, guess);
+  compared.difference.read_as = name_of(*guess);
   return compared;
 }
 

@@ -14,7 +14,7 @@ namespace warpmeter::measure {
 /// Room for a copy of a buffer: on the GPU, or where that is full, in host memory that its kernels can read.
 class Snapshot {
  public:
-  explicit Snapshot(std::uint64_t bytes);
+  explicit Snapshot(std::uint64_t bytes, bool may_use_host = true);
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }

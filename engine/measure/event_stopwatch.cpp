@@ -1,19 +1,10 @@
 #include <atomic>
-#include <cmath>
 
 #include "measure/set_up.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace warpmeter::measure {
 namespace {
-
-using Event = std::unique_ptr<CUevent_st, CUresult (*)(CUevent)>;
-
-Event make_event() {
-  CUevent event = nullptr;
-  check(cu().cuEventCreate(&event, CU_EVENT_DEFAULT));
-  return {event, cu().cuEventDestroy};
-}
 
 /// A word of host memory on which the GPU waits.
 class Gate {
@@ -60,9 +51,7 @@ class EventStopwatch final : public Stopwatch {
         // The driver may wait for a kernel that prints inside the launch call, and the gate would never open.
         between_events(start, gate_ && !job->prints());
         check(cu().cuCtxSynchronize());
-        float milliseconds = 0;
-        check(cu().cuEventElapsedTime(&milliseconds, before_.get(), after_.get()));
-        if (milliseconds > 0) each.push_back(std::round(1e6 * milliseconds));
+        if (const double time = nanoseconds_between(before_, after_); time > 0) each.push_back(time);
       });
       if (each.size() != job->length()) continue;
       job->note_times(each);
@@ -74,9 +63,7 @@ class EventStopwatch final : public Stopwatch {
   double time_copy(const std::function<void()>& start) override {
     between_events(start, gate_.has_value());
     check(cu().cuCtxSynchronize());
-    float milliseconds = 0;
-    check(cu().cuEventElapsedTime(&milliseconds, before_.get(), after_.get()));
-    return std::round(1e6 * milliseconds);
+    return nanoseconds_between(before_, after_);
   }
 
  private:

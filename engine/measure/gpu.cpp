@@ -40,6 +40,14 @@ Gpu::Gpu(const Device& device, const PendingCubin& helper_cubin, PendingCubin ch
 
 const ClockReading& Gpu::wake_up() { return awake_ = raise_clock(helpers_, awake_); }
 
+void Gpu::host_program(std::span<const Launch* const> launches) {
+  ContextLimits most;
+  for (const Launch* launch : launches)
+    most = {std::max(most.stack, launch->attributes.limits.stack), std::max(most.heap, launch->attributes.limits.heap)};
+  pool_.reserve_for(device_.ordinal, launches);
+  other_limits_ = apply_limits(most) || other_limits_;
+}
+
 const Cupti& Gpu::cupti() const {
   if (!cupti_path_)
     throw CuptiError(

@@ -28,7 +28,12 @@ class Gpu {
 
   /// CUPTI keeps some 65 bytes of the GPU's memory for each instruction that it has patched, until the process ends.
   void note_patched(std::size_t instructions) { patched_ += instructions; }
-  [[nodiscard]] bool needs_restart() const { return patched_ > 250'000; }
+  [[nodiscard]] bool needs_restart() const { return patched_ > 250'000 || other_limits_; }
+
+  /// Takes on the addresses and the limits of a program whose launches these are, until release_program(). Throws
+  /// NeedsFreshProcess.
+  void host_program(std::span<const Launch* const> launches);
+  void release_program() { pool_.release_addresses(); }
 
   /// Throws TimerUnusable.
   [[nodiscard]] std::unique_ptr<Stopwatch> stopwatch(Timer timer) const;
@@ -49,6 +54,7 @@ class Gpu {
   BufferPool pool_{helpers_};
   ClockReading awake_;
   std::size_t patched_ = 0;
+  bool other_limits_ = false;
   std::optional<std::filesystem::path> cupti_path_;
   std::string chip_;
   bool follows_list_ = false;

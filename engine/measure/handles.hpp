@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 #include <utility>
@@ -45,6 +46,20 @@ class DeviceMemory {
  private:
   CUdeviceptr address_ = 0;
 };
+
+using Event = std::unique_ptr<CUevent_st, CUresult (*)(CUevent)>;
+
+inline Event make_event() {
+  CUevent event = nullptr;
+  check(cu().cuEventCreate(&event, CU_EVENT_DEFAULT));
+  return {event, cu().cuEventDestroy};
+}
+
+inline double nanoseconds_between(const Event& first, const Event& last) {
+  float milliseconds = 0;
+  check(cu().cuEventElapsedTime(&milliseconds, first.get(), last.get()));
+  return std::round(1e6 * milliseconds);
+}
 
 class LoadedModule {
  public:

@@ -28,10 +28,13 @@ Job::Job(const JobContext& context, Kernel& kernel, const Launches& launches) : 
 
 void Job::add_step(const Launch& launch) {
   const Kernel::Entry& entry = kernel_->entry(steps_.size());
-  Step& step = steps_.emplace_back(Step{.shape = launch.shape, .cooperative = launch.cooperative});
+  Step& step = steps_.emplace_back(
+      Step{launch.shape, {}, launch.packed, {launch.attributes, launch.cooperative, entry.function}});
   for (const ArgumentPlan& argument : launch.arguments) {
     std::vector<std::byte>& bytes = step.arguments.emplace_back(argument.bytes);
-    for (const std::byte byte : bytes) scalars_ = (scalars_ + 1 + static_cast<std::uint8_t>(byte)) * 0x100000001b3;
+    // Packed arguments hold addresses too, which differ between rivals that do the same work.
+    for (const std::byte byte : std::span(bytes).first(launch.packed ? 0 : bytes.size()))
+      scalars_ = (scalars_ + 1 + static_cast<std::uint8_t>(byte)) * 0x100000001b3;
     for (const PointerPlan& pointer : argument.pointers) {
       const std::shared_ptr<Buffer> buffer = allocate(pointer.buffer);
       bind(buffer, {step.arguments.size() - 1, pointer.offset});
@@ -40,7 +43,14 @@ void Job::add_step(const Launch& launch) {
     }
   }
   for (std::size_t i = 0; i < launch.symbols.size(); ++i)
-    bind(kernel_->variable(launch.symbols[i], *context_.helpers), {launch.arguments.size() + i, 0});
+    bind(kernel_->variable(steps_.size() - 1, launch.symbols[i], *context_.helpers), {launch.arguments.size() + i, 0});
+  for (std::size_t i = 0; i < launch.placed.size(); ++i) {
+    const PlacedBuffer& placed = launch.placed[i];
+    bind(placed.symbol.empty()
+             ? allocate(placed.buffer)
+             : kernel_->variable(steps_.size() - 1, {placed.symbol, placed.buffer, true}, *context_.helpers),
+         {Kernel::first_placed + i, 0});
+  }
   // Beyond 48 KiB, a kernel must ask for its dynamic shared memory.
   constexpr std::uint64_t granted = 48 << 10;
   if (launch.shape.shared_bytes + entry.limits.static_shared_bytes > granted) {
@@ -72,24 +82,42 @@ std::shared_ptr<Buffer> Job::allocate(const BufferPlan& plan) const {
   }
 }
 
-void Job::start(std::size_t index) {
+Job Job::with(Cache cache) const {
+  Job copy = *this;
+  copy.context_.cache = cache;
+  return copy;
+}
+
+void Job::start(std::size_t index, CUstream stream) {
   Step& step = steps_[index];
   std::vector<void*> pointers;
   pointers.reserve(step.arguments.size());
   for (auto& bytes : step.arguments) pointers.push_back(bytes.data());
-  const Kernel::Entry& entry = kernel_->entry(index);
-  const auto call = [&](auto function, auto... rest) {
-    const auto side = [](std::uint64_t size) { return static_cast<unsigned>(size); };
-    const auto& [grid, block] = std::tie(step.shape.grid, step.shape.block);
-    return function(entry.function, side(grid[0]), side(grid[1]), side(grid[2]), side(block[0]), side(block[1]),
-                    side(block[2]), side(step.shape.shared_bytes), nullptr, pointers.data(), rest...);
-  };
-  check(step.cooperative ? call(cu().cuLaunchCooperativeKernel) : call(cu().cuLaunchKernel, nullptr));
+  std::size_t packed_bytes = step.packed ? step.arguments.front().size() : 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's keys are numbers cast to pointers.
+  if (packed_bytes > 0)
+    pointers = {CU_LAUNCH_PARAM_BUFFER_POINTER, pointers.front(), CU_LAUNCH_PARAM_BUFFER_SIZE, &packed_bytes,
+                CU_LAUNCH_PARAM_END};
+  const auto side = [](std::uint64_t size) { return static_cast<unsigned>(size); };
+  const auto& [grid, block] = std::tie(step.shape.grid, step.shape.block);
+  std::vector<CUlaunchAttribute> attributes = step.setting.for_the_driver();
+  const CUlaunchConfig config{side(grid[0]),
+                              side(grid[1]),
+                              side(grid[2]),
+                              side(block[0]),
+                              side(block[1]),
+                              side(block[2]),
+                              side(step.shape.shared_bytes),
+                              stream,
+                              attributes.data(),
+                              side(attributes.size())};
+  check(cu().cuLaunchKernelEx(&config, kernel_->entry(index).function, step.packed ? nullptr : pointers.data(),
+                              packed_bytes > 0 ? pointers.data() : nullptr));
 }
 
 void Job::note_times(std::span<const double> each) { rough_seconds_ = 1e-9 * std::reduce(each.begin(), each.end()); }
 
-void Job::launch(const Wrapper& wrapper, double slowdown) {
+void Job::launch_on(std::span<const CUstream> streams, const Wrapper& wrapper, double slowdown) {
   const Supervised watched(*context_.supervisor, variant(), slowdown);
   launches_ += steps_.size();
   for (const Binding& binding : bindings_) {
@@ -97,11 +125,10 @@ void Job::launch(const Wrapper& wrapper, double slowdown) {
   }
   try {
     for (std::size_t i = 0; i < steps_.size(); ++i) {
-      if (wrapper) {
-        wrapper(i, [this, i] { start(i); });
-      } else {
-        start(i);
-      }
+      const LaunchSetting::Active active(steps_[i].setting);
+      const auto start_it = [&] { start(i, streams.empty() ? nullptr : streams[i]); };
+      wrapper ? wrapper(i, start_it) : start_it();
+      if (steps_[i].setting.is_exclusive()) check(cu().cuCtxSynchronize());
     }
     check(cu().cuCtxSynchronize());
   } catch (const CudaError& error) {

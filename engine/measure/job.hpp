@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "measure/kernel.hpp"
+#include "measure/launch_setting.hpp"
 #include "model/kernel_traits.hpp"
 #include "model/options.hpp"
 
@@ -65,6 +66,7 @@ class Job {
 
   /// The same variant at other launches.
   [[nodiscard]] Job with(const Launches& launches) const { return {context_, *kernel_, launches}; }
+  [[nodiscard]] Job with(Cache cache) const;
 
   [[nodiscard]] std::size_t variant() const { return kernel_->variant(); }
   [[nodiscard]] const Kernel& kernel() const { return *kernel_; }
@@ -100,19 +102,22 @@ class Job {
   /// How many kernels that starts.
   [[nodiscard]] std::size_t preparing_launches() const;
   /// Launches and waits.
-  void launch(const Wrapper& wrapper = {}, double slowdown = 1);
+  void launch(const Wrapper& wrapper = {}, double slowdown = 1) { launch_on({}, wrapper, slowdown); }
+  /// The same, with each kernel on the stream beside it; with none, on the legacy stream.
+  void launch_on(std::span<const CUstream> streams, const Wrapper& wrapper, double slowdown = 1);
 
  private:
   struct Step {
     Shape shape;
     std::vector<std::vector<std::byte>> arguments;
-    bool cooperative = false;
+    bool packed = false;
+    LaunchSetting setting;
   };
 
   void add_step(const Launch& launch);
   void bind(const std::shared_ptr<Buffer>& buffer, PointerSite site);
   [[nodiscard]] std::shared_ptr<Buffer> allocate(const BufferPlan& plan) const;
-  void start(std::size_t index);
+  void start(std::size_t index, CUstream stream);
   void launch_and_listen();
 
   JobContext context_;

@@ -14,7 +14,7 @@ namespace warpmeter::measure {
 /// A warmed-up job to check.
 struct CheckedJob {
   Job* job = nullptr;
-  std::span<const KernelTraits> traits;  ///< For each launch.
+  std::vector<KernelTraits> traits;  ///< For each launch.
   std::optional<Tolerance> tolerance;
   bool reference = false;
   std::optional<Probe> failed;                ///< That probe and the later ones are left out.

@@ -11,7 +11,7 @@ namespace {
 /// In an array of numbers of `size` bytes, odd and even elements look alike. In one of wider numbers, one of the two is
 /// the low end of a mantissa.
 bool halves_look_alike(std::span<const std::byte> sample, std::size_t size) {
-  std::array<std::array<double, 16>, 2> counts{};
+  std::array<std::array<double, 17>, 2> counts{};
   double total = 0;
   for (std::size_t at = 0; at + (2 * size) <= sample.size(); at += 2 * size) {
     if (std::ranges::all_of(sample.subspan(at, 2 * size), [](std::byte each) { return each == std::byte{}; })) continue;
@@ -19,7 +19,7 @@ bool halves_look_alike(std::span<const std::byte> sample, std::size_t size) {
     for (const std::size_t half : {0U, 1U}) {
       const auto number = sample.subspan(at + (half * size), size);
       const bool zero = std::ranges::all_of(number, [](std::byte each) { return each == std::byte{}; });
-      ++counts.at(half).at(zero ? 0 : (std::to_integer<std::size_t>(number.back()) & 0x7fU) / 8);
+      ++counts.at(half).at(zero ? 16 : (std::to_integer<std::size_t>(number.back()) & 0x7fU) / 8);
     }
   }
   const double shared = std::transform_reduce(counts[0].begin(), counts[0].end(), counts[1].begin(), 0.0, std::plus(),

@@ -162,6 +162,7 @@ void BufferPlanner::attach_contents(const ArgScope& scope, const ArgSpec& arg, B
     scope.fail(arg, error.what());
   }
   plan.file = contents.path;
+  plan.saved = contents.saved;
   if (contents.bytes == 0 || (spec.fill == Fill::file && contents.bytes % plan.element.size != 0)) {
     scope.fail(arg, fmt::format("{} has {} bytes, which is no whole number of {} ({} bytes each). It must hold raw "
                                 "values, with no header.",

@@ -12,6 +12,7 @@ namespace warpmeter::plan {
 struct StoredContents {
   std::string path;
   std::uint64_t bytes = 0;
+  std::optional<SavedBytes> saved;  ///< In place of the path.
 };
 
 /// Finds what a file or a captured fill names. Throws InputError.

@@ -140,8 +140,10 @@ bool is_free_name(std::string_view name) {
 void check_shapes(const Experiment& experiment, const RunOptions& options) {
   const std::vector<Axis> axes = axes_of(experiment, options);
   std::vector<VariantSpec> variants(experiment.variants.empty() ? 1 : 0);
-  for (const VariantSpec& variant : experiment.variants)
-    std::ranges::move(launches_of(variant), std::back_inserter(variants));
+  for (const VariantSpec& variant : experiment.variants) {
+    // Its capture may give it a shape.
+    if (variant.replay.empty()) std::ranges::move(launches_of(variant), std::back_inserter(variants));
+  }
   for (std::size_t point = 0; point < point_count(axes); ++point) {
     const RunOptions fixed = options_at(options, axes, point);
     for (const VariantSpec& variant : variants) {

@@ -25,6 +25,12 @@ void require_param(const Experiment& experiment, const std::string& name, std::v
   learn(experiment.setup);
   for (const VariantSpec& variant : experiment.variants) learn(variant.overrides);
   if (std::ranges::find(known, name) != known.end()) return;
+  if (!experiment.capture.empty()) {
+    throw InputError(fmt::format(
+        "{} cannot be changed in a replay, since the program's grids and buffers are not proven to follow it. "
+        "Run the program again with the size that you want (--arg passes one to a .cu).{}",
+        in_quotes(name), known.empty() ? "" : " These can be changed: " + joined(known, ", ") + "."));
+  }
   throw InputError(
       fmt::format("{} has no parameter {} in [params]. {}", experiment.file, in_quotes(name), suggestion(name, known)));
 }

@@ -72,8 +72,10 @@ class InstructionCollector final : public Collector {
       const protocol::Cell cell{jobs[i].variant(), batch.point};
       const std::vector<CodePtr> codes = run_.listings->wait_for(cell.variant);
       note_patched(cell.variant, codes);
-      if (const auto& missing = codes.front()->sass_missing) {
-        run_.link->send(protocol::NotCounted{cell, *missing});
+      if (const auto lacking =
+              std::ranges::find_if(codes, [](const CodePtr& code) { return code->sass_missing.has_value(); });
+          lacking != codes.end()) {
+        run_.link->send(protocol::NotCounted{cell, *(*lacking)->sass_missing});
         continue;
       }
       protocol::InstructionsCounted counted{cell};
@@ -150,7 +152,11 @@ class PtxCollector final : public Collector {
   explicit PtxCollector(const RunContext& run) : run_(run) {
     for (std::size_t i = 0; i < run.preparation->variants.size(); ++i) {
       const PreparedVariant& variant = run.preparation->variants[i];
-      if (variant.module) copies_[i] = std::async(std::launch::async, probed_copy, std::cref(variant));
+      const auto is_counted_with_first = [&](const LaunchCode& each) {
+        return each.module && each.module == variant.code.front().module && !each.code->ptx.empty();
+      };
+      if (!variant.code.empty() && std::ranges::all_of(variant.code, is_counted_with_first))
+        copies_[i] = std::async(std::launch::async, probed_copy, std::cref(variant));
     }
   }
 
@@ -169,15 +175,18 @@ class PtxCollector final : public Collector {
 
   static ProbedCopy probed_copy(const PreparedVariant& variant) {
     std::vector<Code> codes;
-    codes.reserve(variant.codes.size());
-    for (const CodePtr& code : variant.codes) codes.push_back(*code);
-    ptx::ProbedPtx ptx(variant.module->translation().ptx, codes);
-    CodeObject object{variant.module->assemble(ptx), variant.object->kernels};
+    codes.reserve(variant.code.size());
+    for (const LaunchCode& each : variant.code) codes.push_back(*each.code);
+    const LaunchCode& first = variant.code.front();
+    ptx::ProbedPtx ptx(first.module->translation().ptx, codes);
+    CodeObject object{first.module->assemble(ptx), first.object->kernels};
     return {std::move(ptx), std::move(object)};
   }
 
   const ProbedCopy& copy_of(std::size_t variant) {
-    if (!copies_.contains(variant)) throw measure::LaunchFailure(variant, measure::Severity::illegal, "It has no PTX.");
+    if (!copies_.contains(variant))
+      throw measure::LaunchFailure(variant, measure::Severity::illegal,
+                                   "It has no PTX of its own, so only hardware counters can count it.");
     const std::shared_future<ProbedCopy>& copy = copies_.at(variant);
     while (copy.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) run_.link->check_cancelled();
     try {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "measure/gpu.hpp"
+#include "worker/listings.hpp"
 #include "worker/measuring_loop.hpp"
-#include "worker/preparation.hpp"
 
 namespace warpmeter::worker {
 

@@ -69,10 +69,13 @@ void Connection::accept(const std::string& line) {
   } catch (const SetupError& error) {
     entry = error.what();
   }
-  if (const auto* request = std::get_if<Request>(&entry); request != nullptr && request->task == Task::cancel) {
+  const auto* request = std::get_if<Request>(&entry);
+  if (request != nullptr && request->task == Task::cancel) {
     cancel();
     return;
   }
+  enough_ = request != nullptr && request->task == Task::enough;
+  if (enough_) return;
   cancelled_ = false;
   ++accepted_;
   const std::scoped_lock lock(queue_mutex_);

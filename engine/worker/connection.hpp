@@ -21,6 +21,7 @@ class Connection {
   protocol::Request next_request();
   /// Whether the client has cancelled the request that next_request() gave.
   [[nodiscard]] const std::atomic<bool>& cancelled() const { return cancelled_; }
+  [[nodiscard]] const std::atomic<bool>& enough() const { return enough_; }
 
   void send(const protocol::Event& event);
   /// The last event for a request.
@@ -40,6 +41,7 @@ class Connection {
   os::Descriptor errors_;
   std::atomic<protocol::Lease> lease_ = protocol::first_lease;
   std::atomic<bool> cancelled_ = false;
+  std::atomic<bool> enough_ = false;
   std::uint64_t accepted_ = 0;  ///< The listening thread's own.
   std::uint64_t finished_ = 0;  ///< Under output_mutex_.
   std::recursive_mutex output_mutex_;

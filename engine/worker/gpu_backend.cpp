@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <list>
 
 #include "measure/device_copy.hpp"
 #include "measure/outputs.hpp"
+#include "measure/replay_check.hpp"
 #include "measure/set_up.hpp"
 #include "os/trace.hpp"
+#include "stats/interval.hpp"
 #include "text/units.hpp"
 #include "worker/collectors.hpp"
 #include "worker/watchdog.hpp"
@@ -55,8 +58,11 @@ class GpuBackend final : public Backend, private measure::Supervisor {
   double seconds() override { return std::chrono::duration<double>(Clock::now().time_since_epoch()).count(); }
 
   void collect(const Batch& batch) override {
-    stopwatch_.reset();
-    cleaning_up([&] { collector_ ? collector_->collect(batch, jobs_) : check_outputs(batch); });
+    cleaning_up([&] {
+      if (collector_) return collector_->collect(batch, jobs_);
+      check_replays(batch);
+      check_outputs(batch);
+    });
     jobs_.clear();
     run_.listings->send_ready();
   }
@@ -140,16 +146,21 @@ class GpuBackend final : public Backend, private measure::Supervisor {
     std::vector<const Launch*> all;
     for (const std::size_t variant : batch.variants) {
       for (const Launch& launch : prepared[variant].launches[batch.point]) all.push_back(&launch);
+      if (const Launches* guarded = guarded_launches(variant, batch); guarded != nullptr && checker_) {
+        for (const Launch& launch : *guarded) all.push_back(&launch);
+      }
     }
     if (gpu_->pool().keep_for(all) && checker_) checker_->free_spares();
 
     for (const std::size_t variant : batch.variants) {
       const Launches& launches = prepared[variant].launches[batch.point];
       const CodeObject* substitute = collector_ ? collector_->substitute(variant) : nullptr;
-      const CodeObject& object = substitute != nullptr ? *substitute : *prepared[variant].object;
+      std::vector<const CodeObject*> objects;
+      for (const LaunchCode& code : prepared[variant].code)
+        objects.push_back(substitute != nullptr ? substitute : code.object.get());
       const Cache cache = result_->variants[variant].cache.value_or(result_->options.cache);
       jobs_.emplace_back(measure::JobContext{&gpu_->device(), &gpu_->helpers(), &gpu_->pool(), this, cache},
-                         kernels_.try_emplace(variant, variant, object, launches).first->second, launches);
+                         kernels_.try_emplace(variant, variant, objects, launches).first->second, launches);
     }
   }
 
@@ -179,14 +190,49 @@ class GpuBackend final : public Backend, private measure::Supervisor {
     return nullptr;
   }
 
+  [[nodiscard]] const Launches& launches_of(const measure::Job& job, const Batch& batch) const {
+    return run_.preparation->variants[job.variant()].launches[batch.point];
+  }
+
+  [[nodiscard]] const Launches* guarded_launches(std::size_t variant, const Batch& batch) const {
+    const auto& all = run_.preparation->variants[variant].guarded_launches;
+    return all.contains(batch.point) ? &all.at(batch.point) : nullptr;
+  }
+
+  /// Holds each job that is a program's own against that program. It switches the stopwatch off.
+  void check_replays(const Batch& batch) {
+    std::vector<std::pair<measure::Job*, protocol::ReplayChecked>> all;
+    for (measure::Job& job : jobs_) {
+      const std::optional<InProgram>& known = result_->variants[job.variant()].points[batch.point].in_program;
+      if (!known) continue;
+      InProgram& facts =
+          all.emplace_back(&job, protocol::ReplayChecked{{job.variant(), batch.point}, *known}).second.facts;
+      if (facts.time_ns && *facts.time_ns < 0.9e9 * job.rough_seconds())
+        facts.warm_ns = measure::time_warm(job, *stopwatch_);
+    }
+    stopwatch_.reset();
+    for (auto& [job, checked] : all) {
+      measure::check_replayed_bytes(*job, launches_of(*job, batch), gpu_->helpers(), checked.facts);
+      checked.span = measure::time_span(*job, launches_of(*job, batch), gpu_->helpers());
+      checked.facts.overlapped = checked.span && stats::median(checked.span->samples_ns) < 0.9e9 * job->rough_seconds();
+      if (!checked.facts.overlapped) checked.span.reset();
+      run_.link->send(checked);
+    }
+  }
+
   void check_outputs(const Batch& batch) {
     look_for_other_load();
     std::vector<measure::CheckedJob> all;
+    std::list<measure::Job> guarded_jobs;
     for (measure::Job& job : jobs_) {
       const std::size_t index = job.variant();
       const Variant& variant = result_->variants[index];
-      measure::CheckedJob& checked = all.emplace_back(
-          measure::CheckedJob{&job, kernels_.at(index).traits(), variant.check.tolerance(), variant.reference});
+      // Where the program had its buffers, there is no room for guard zones.
+      const Launches* guarded = guarded_launches(index, batch);
+      if (guarded != nullptr) guarded_jobs.emplace_back(job.with(*guarded)).warm_up();
+      measure::CheckedJob& checked = all.emplace_back(measure::CheckedJob{
+          guarded != nullptr ? &guarded_jobs.back() : &job, kernels_.at(index).traits(launches_of(job, batch)),
+          variant.check.tolerance(), variant.reference});
       if (batch.failed_probes.contains(index)) checked.failed = batch.failed_probes.at(index);
       const auto& own = run_.preparation->variants[index].own_launches;
       if (own.contains(batch.point)) checked.at_its_own_launch = own.at(batch.point);

@@ -175,7 +175,9 @@ class MeasuringLoop {
       link_->send(protocol::Failed{cell, failure.what(), failure.severity() == Severity::illegal});
     } else {
       progress_.dropped.insert(cell);
-      link_->send(protocol::NotCounted{cell, fmt::format("It failed while being counted. {}", failure.what())});
+      link_->send(protocol::NotCounted{cell, failure.severity() == Severity::illegal
+                                                 ? failure.what()
+                                                 : fmt::format("It failed while being counted. {}", failure.what())});
     }
     if (failure.severity() == Severity::fatal) link_->leave(protocol::Restart{progress()});
   }

@@ -12,10 +12,11 @@
 #include "os/errors.hpp"
 #include "os/trace.hpp"
 #include "plan/arguments.hpp"
-#include "plan/own_launch.hpp"
 #include "plan/shape.hpp"
 #include "plan/sweep.hpp"
+#include "text/strings.hpp"
 #include "worker/inputs.hpp"
+#include "worker/planning.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -26,14 +27,13 @@ bool is_skipped(const VariantSpec& spec, const RunOptions& options) {
 
 /// Only a failed compile shows that a library is needed: an #include may be switched off, or be in another header.
 std::vector<compile::Built> build_with_libraries(Resources& resources, const Bundle& bundle,
-                                                 const Experiment& experiment, const std::string& arch,
+                                                 const std::vector<VariantSpec>& variants, const std::string& arch,
                                                  const Link& link) {
   const auto lacking = [&](const compile::Built& built) {
     return built.error ? compile::lacking_library(resources.toolkit(), built.log) : std::nullopt;
   };
   while (true) {
-    std::vector<compile::Built> all =
-        compile::build(resources.modules(), bundle, experiment, experiment.variants, arch);
+    std::vector<compile::Built> all = compile::build(resources.modules(), bundle, bundle.parsed, variants, arch);
     const auto needy = std::ranges::find_if(all, [&](const compile::Built& each) { return lacking(each).has_value(); });
     if (needy == all.end()) return all;
     const compile::Library library = lacking(*needy).value();
@@ -65,66 +65,6 @@ void check_args(const Experiment& experiment, const std::vector<compile::Built>&
     plan::check_args_are_named(experiment, experiment.setup.args, kernels);
 }
 
-/// A variant to plan. `codes` is empty where it did not compile.
-struct Planned {
-  const Experiment* experiment;
-  std::vector<VariantSpec> specs;
-  std::span<const CodePtr> codes;
-  plan::ContentFinder finder;
-};
-
-Launches plan_point(const Planned& planned, const RunOptions& options, std::uint32_t sm_count, Point& point) {
-  plan::BufferPlanner buffers(planned.finder);
-  Launches launches;
-  for (std::size_t i = 0; i < planned.specs.size(); ++i) {
-    const plan::Scope scope = plan::evaluate_shape(*planned.experiment, planned.specs[i], options, sm_count);
-    if (i == 0) point.shape = scope.shape;
-    if (planned.codes.empty()) break;
-    if (!point.launches.empty()) point.launches[i].shape = scope.shape;
-    launches.push_back(plan::plan_launch(*planned.experiment, planned.specs[i], *planned.codes[i], scope, buffers));
-  }
-  return launches;
-}
-
-std::vector<Launches> plan_points(const Planned& planned, const Result& result, Variant& variant) {
-  std::vector<Launches> launches(point_count(result.axes));
-  variant.points.resize(launches.size());
-  for (std::size_t i = 0; i < launches.size(); ++i) {
-    Point& point = variant.points[i];
-    point.launches.resize(variant.launch_code.size());
-    point.error = variant.error;
-    try {
-      launches[i] =
-          plan_point(planned, plan::options_at(result.options, result.axes, i), result.device->sm_count, point);
-    } catch (const plan::BadValue& error) {
-      if (result.axes.empty()) throw;
-      if (variant.error) continue;
-      point.error = error.what();
-      point.illegal = true;
-    }
-  }
-  return launches;
-}
-
-std::map<std::size_t, Launches> plan_own_launches(const Planned& planned, const Result& result,
-                                                  std::span<const Launches> chosen) {
-  std::map<std::size_t, Launches> all;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    const RunOptions options = plan::options_at(result.options, result.axes, i);
-    try {
-      const RunOptions stated = plan::without_chosen_launch(*planned.experiment, options);
-      if (chosen[i].empty() || stated == options) continue;
-      Point unused;
-      Launches own = plan_point(planned, stated, result.device->sm_count, unused);
-      if (plan::is_same_work_reshaped(own, chosen[i])) all[i] = std::move(own);
-    } catch (const InputError&) {
-      // An experiment may leave its grid and block to the run.
-      continue;
-    }
-  }
-  return all;
-}
-
 /// A sweep has one copy to compare with, of the size at its first point.
 std::uint64_t memcpy_bytes(const Experiment& experiment, const Result& result) {
   const plan::Scope scope =
@@ -136,18 +76,95 @@ std::uint64_t memcpy_bytes(const Experiment& experiment, const Result& result) {
 /// Variants from one compile share one code object.
 using CodeObjects = std::map<compile::ModulePtr, std::shared_ptr<CodeObject>>;
 
-PreparedVariant with_code(compile::Built& built, CodeObjects& objects) {
-  if (!built.module) return {};
+void take_code(compile::Built& built, CodeObjects& objects, Planned& planned) {
+  if (built.error) planned.error = built.error;
+  if (!contains(planned.log, built.log)) planned.log += built.log;
+  if (!built.module) return;
   std::shared_ptr<CodeObject>& object = objects[built.module];
   if (!object) object = std::make_shared<CodeObject>(CodeObject{built.module->translation().cubin});
-  PreparedVariant variant{.object = object, .module = built.module};
   for (Code& code : built.codes) {
     CodePtr& known = object->kernels[code.symbol];
     if (!known) known = std::make_shared<const Code>(std::move(code));
-    variant.codes.push_back(known);
+    planned.code.push_back({object, known, built.module});
   }
-  return variant;
 }
+
+/// Gives each variant its code: compiled, or where it replays launches and has not been edited, the program's own.
+class CodeFinder {
+ public:
+  CodeFinder(Resources& resources, const protocol::Request& request, OpenCapture* capture, std::string arch,
+             const Link& link)
+      : resources_(&resources), request_(&request), capture_(capture), arch_(std::move(arch)), link_(&link) {}
+
+  std::vector<Planned> find() {
+    const Experiment& experiment = request_->experiment.parsed;
+    std::vector<Planned> all;
+    if (capture_ == nullptr) {
+      built_ = build_with_libraries(*resources_, request_->experiment, experiment.variants, arch_, *link_);
+      if (experiment.capture.empty()) check_args(experiment, built_);
+      for (compile::Built& built : built_) take_code(built, objects_, all.emplace_back(Planned{built.spec}));
+      return all;
+    }
+    std::vector<VariantSpec> to_compile;
+    for (const VariantSpec& spec : experiment.variants) {
+      Planned& planned = all.emplace_back(Planned{spec});
+      if (!spec.replay.empty()) planned.replay = replay_of(*capture_, request_->experiment, spec);
+      if (!is_skipped(spec, request_->options))
+        std::ranges::move(compiles_for(planned), std::back_inserter(to_compile));
+    }
+    if (!to_compile.empty())
+      built_ = build_with_libraries(*resources_, request_->experiment, to_compile, arch_, *link_);
+    auto next = built_.begin();
+    for (Planned& planned : all) {
+      if (!is_skipped(planned.spec, request_->options)) complete(planned, next);
+    }
+    return all;
+  }
+
+ private:
+  [[nodiscard]] static bool is_compiled_whole(const Planned& planned) {
+    return !planned.replay || (planned.replay->edited && planned.replay->described);
+  }
+
+  [[nodiscard]] const lineup::OwnKernel* edited_kernel(const Planned& planned, std::size_t launch) const {
+    const CapturedLaunch& captured = *planned.replay->chains.front()[launch];
+    return planned.replay->edited && captured.refusal.empty() ? lineup::kernel_of(capture_->kernels(), captured)
+                                                              : nullptr;
+  }
+
+  [[nodiscard]] std::vector<VariantSpec> compiles_for(const Planned& planned) const {
+    if (is_compiled_whole(planned)) return {planned.spec};
+    std::vector<VariantSpec> specs;
+    std::vector<VariantSpec> launches = launches_of(planned.spec);
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+      if (const lineup::OwnKernel* own = edited_kernel(planned, i))
+        specs.emplace_back(std::move(launches[i])).overrides.source = own->source;
+    }
+    return specs;
+  }
+
+  void complete(Planned& planned, std::vector<compile::Built>::iterator& next) {
+    if (is_compiled_whole(planned)) return take_code(*next++, objects_, planned);
+    const lineup::Chain& chain = planned.replay->chains.front();
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+      if (edited_kernel(planned, i) == nullptr) {
+        planned.code.push_back(capture_->code_of(*chain[i], arch_));
+        continue;
+      }
+      take_code(*next++, objects_, planned);
+      if (!planned.error) planned.error = why_unfit(*planned.code.back().code, *chain[i]);
+    }
+    if (planned.error) planned.code.clear();
+  }
+
+  Resources* resources_;
+  const protocol::Request* request_;
+  OpenCapture* capture_;
+  std::string arch_;
+  const Link* link_;
+  std::vector<compile::Built> built_;
+  CodeObjects objects_;
+};
 
 std::vector<std::string> kernels_launched(const VariantSpec& spec) {
   if (spec.then.empty()) return {};
@@ -156,22 +173,23 @@ std::vector<std::string> kernels_launched(const VariantSpec& spec) {
   return kernels;
 }
 
-Variant describe(const Experiment& experiment, const compile::Built& built, const std::vector<CodePtr>& codes,
-                 std::uint32_t ordinal) {
-  const Setup setup = setup_of(experiment, built.spec);
-  return {.name = built.spec.name,
-          .group = built.spec.group,
-          .kernel = built.spec.kernel,
-          .launches = kernels_launched(built.spec),
+Variant describe(const Experiment& experiment, const Planned& planned, std::uint32_t ordinal) {
+  const Setup setup = setup_of(experiment, planned.spec);
+  std::vector<CodePtr> codes(planned.code.size());
+  std::ranges::transform(planned.code, codes.begin(), &LaunchCode::code);
+  return {.name = planned.spec.name,
+          .group = planned.spec.group,
+          .kernel = planned.spec.kernel,
+          .launches = kernels_launched(planned.spec),
           .source = bundle_path(setup.source),
-          .flags = built.spec.flags,
-          .reference = built.spec.reference,
-          .cache = built.spec.cache,
-          .trial = built.spec.trial,
+          .flags = planned.spec.flags,
+          .reference = planned.spec.reference,
+          .cache = planned.spec.cache,
+          .trial = planned.spec.trial,
           .ordinal = ordinal,
           .work_unit = setup.work ? setup.work->unit : "",
-          .error = built.error,
-          .build_log = built.log,
+          .error = planned.error,
+          .build_log = planned.log,
           .code = codes.empty() ? nullptr : codes.front(),
           .launch_code = codes.size() > 1 ? codes : std::vector<CodePtr>{}};
 }
@@ -194,84 +212,30 @@ Preparation prepare(Resources& resources, const protocol::Request& request, cons
             .program_output = request.program_output};
   if (device) result.axes = plan::axes_of(experiment, request.options);
 
-  std::vector<compile::Built> all = build_with_libraries(resources, request.experiment, experiment, arch, link);
-  check_args(experiment, all);
+  // Without its capture, an experiment's own sources can still be compiled.
+  std::optional<OpenCapture> capture =
+      open_capture_of(request, resources.modules(), !device && !experiment.setup.source.empty());
+  if (capture) result.experiment.sources = capture->files();
+  if (capture && result.program_output.empty()) result.program_output = capture->capture().output;
+  std::vector<Planned> all;
   std::map<std::string, std::uint32_t> ordinals;
-  CodeObjects objects;
   // The rows of an instruction table are no rivals.
   const CheckSpec usual{.expect = is_table(request.experiment) ? Expect::different : Expect::same};
-  for (compile::Built& built : all) {
-    const std::uint32_t ordinal = ordinals[built.spec.group]++;
-    if (is_skipped(built.spec, request.options)) continue;
+  for (Planned& planned : CodeFinder(resources, request, capture ? &*capture : nullptr, arch, link).find()) {
+    const std::uint32_t ordinal = ordinals[planned.spec.group]++;
+    if (is_skipped(planned.spec, request.options)) continue;
     plan::check_run_size(result.variants.size() + 1, point_count(result.axes));
-    PreparedVariant& prepared = preparation.variants.emplace_back(with_code(built, objects));
-    Variant variant = describe(experiment, built, prepared.codes, ordinal);
-    variant.check =
-        built.spec.overrides.check.within(request.options.check).within(experiment.setup.check).within(usual);
-    if (device) {
-      const Planned planned{&experiment, launches_of(built.spec), prepared.codes, content_finder(request)};
-      prepared.launches = plan_points(planned, result, variant);
-      prepared.own_launches = plan_own_launches(planned, result, prepared.launches);
-    }
-    result.variants.push_back(std::move(variant));
-    // This starts nvdisasm, which then works beside the GPU.
-    if (built.module) static_cast<void>(built.module->disassembly());
+    result.variants.emplace_back(describe(experiment, planned, ordinal)).check =
+        planned.spec.overrides.check.within(request.options.check).within(experiment.setup.check).within(usual);
+    preparation.variants.push_back({planned.code});
+    all.push_back(std::move(planned));
   }
+  if (device)
+    plan_launches(all, content_finder(request, capture ? &*capture : nullptr), capture ? &*capture : nullptr,
+                  preparation);
   if (device && experiment.memcpy_bytes) preparation.memcpy_bytes = memcpy_bytes(experiment, result);
   if (result.variants.empty()) throw InputError("Every variant is switched off. Tick at least one.");
   return preparation;
-}
-
-Listings::Listings(const Preparation& preparation, const Link& link) : preparation_(&preparation), link_(&link) {
-  for (const PreparedVariant& variant : preparation.variants) {
-    if (variant.module && std::ranges::count(pending_, variant.module) == 0) pending_.push_back(variant.module);
-  }
-}
-
-void Listings::send_ready() {
-  std::erase_if(pending_, [this](const compile::ModulePtr& module) {
-    const bool ready = module->disassembly().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    if (ready) send(*module);
-    return ready;
-  });
-}
-
-std::vector<CodePtr> Listings::wait_for(std::size_t variant) {
-  const PreparedVariant& prepared = preparation_->variants[variant];
-  if (!prepared.module) {
-    return std::vector(preparation_->result.variants[variant].listed_launches(),
-                       std::make_shared<const Code>(Code{.sass_missing = "Its code has not been disassembled."}));
-  }
-  if (std::erase(pending_, prepared.module) > 0) send(*prepared.module);
-  std::vector<CodePtr> codes(prepared.codes.size());
-  std::ranges::transform(prepared.codes, codes.begin(), [this](const CodePtr& code) { return listed_.at(code); });
-  return codes;
-}
-
-void Listings::send_all() {
-  for (const compile::ModulePtr& module : std::exchange(pending_, {})) send(*module);
-}
-
-void Listings::send(const compile::Module& module) {
-  const os::Span span("waiting for nvdisasm");
-  const std::shared_future<compile::Disassembly> disassembly = module.disassembly();
-  while (disassembly.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) link_->check_cancelled();
-
-  std::map<CodePtr, std::vector<std::pair<std::size_t, std::size_t>>> holders;
-  for (std::size_t i = 0; i < preparation_->variants.size(); ++i) {
-    if (preparation_->variants[i].module.get() != &module) continue;
-    for (std::size_t k = 0; k < preparation_->variants[i].codes.size(); ++k)
-      holders[preparation_->variants[i].codes[k]].emplace_back(i, k);
-  }
-  for (const auto& [bare, variants] : holders) {
-    Code code = *bare;
-    code.instructions = compile::instructions_of(disassembly.get().listing, code.symbol);
-    code.sass_missing = disassembly.get().missing;
-    if (code.instructions.empty() && !code.sass_missing)
-      code.sass_missing = "nvdisasm's listing could not be read. Use the nvdisasm of CUDA 12 or 13.";
-    link_->send(protocol::Disassembled{variants, code.instructions, code.sass_missing});
-    listed_[bare] = std::make_shared<const Code>(std::move(code));
-  }
 }
 
 }  // namespace warpmeter::worker

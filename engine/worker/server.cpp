@@ -29,7 +29,8 @@ class Server {
  private:
   Finished answer() {
     const Link link{[this](const Event& event) { connection_.send(event); },
-                    [this](const Event& event) { connection_.leave_with(event); }, &connection_.cancelled()};
+                    [this](const Event& event) { connection_.leave_with(event); }, &connection_.cancelled(),
+                    &connection_.enough()};
     try {
       const Request request = connection_.next_request();
       if (request.task == Task::run || request.task == Task::inspect || request.task == Task::capture)
@@ -40,6 +41,7 @@ class Server {
       if (request.task == Task::capture) capture_program(resources(), request, link);
       if (request.task == Task::offer) consider_offer(request, link);
       if (request.task == Task::upload) accept_upload(request);
+      if (request.task == Task::keep || request.task == Task::forget) return {.message = keep_or_forget(request)};
       return {};
     } catch (const HeaderNeeded& needed) {
       link.send(Wanted{.header = needed.index()});

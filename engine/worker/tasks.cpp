@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compile/nvrtc.hpp"
 #include "measure/gpu.hpp"
@@ -40,7 +41,36 @@ void check_arch(const Resources& resources, const std::string& arch) {
                                compile::nvrtc_version(resources.toolkit()), in_quotes(arch), joined(known, ", ")));
 }
 
-/// Making a context is work for the GPU too. CUPTI's first steps fit into the wait for the first compile.
+void host_program(measure::Gpu& gpu, const Preparation& preparation, const Link& link, protocol::Resume resume) try {
+  std::vector<const Launch*> all;
+  for (const PreparedVariant& variant : preparation.variants) {
+    for (const Launch& launch : std::views::join(variant.launches)) all.push_back(&launch);
+  }
+  gpu.host_program(all);
+} catch (const measure::NeedsFreshProcess& obstacle) {
+  if (++resume.attempts < most_attempts) link.leave(protocol::Restart{resume});
+  throw SetupError(fmt::format("The program cannot be replayed: {}. Capture its launches again.", obstacle.what()));
+}
+
+void measure_under_lock(measure::Gpu& gpu, Preparation& preparation, Listings& listings, const Link& link,
+                        const protocol::Resume& resume) {
+  constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
+  const GpuLock gpu_lock(gpu.device(), link);
+  const std::unique_ptr<measure::Gpu, void (*)(measure::Gpu*)> tidy(&gpu, [](measure::Gpu* own) {
+    own->release_program();
+    own->pool().limit_to(kept_while_idle);
+  });
+  if (resume.attempts < most_attempts) host_program(gpu, preparation, link, resume);
+  protocol::Resume end =
+      measure_all(*gpu_backend({&gpu, &link, &preparation, &listings}), preparation.result, link, resume);
+  // The successor finds no step left, so it needs no attempt at the addresses, and is warm for the next run.
+  end.attempts = most_attempts;
+  if (gpu.needs_restart()) link.leave(protocol::Restart{end});
+}
+
+}  // namespace
+
+// Making a context is work for the GPU too. CUPTI's first steps fit into the wait for the first compile.
 measure::Gpu& open_gpu(Resources& resources, const Device& device, const RunOptions& options, const Link& link) {
   if (resources.has_open(device)) return resources.gpu(device);
   const GpuLock gpu_lock(device, link);
@@ -52,20 +82,6 @@ measure::Gpu& open_gpu(Resources& resources, const Device& device, const RunOpti
   }
   return gpu;
 }
-
-void measure_under_lock(measure::Gpu& gpu, Preparation& preparation, Listings& listings, const Link& link,
-                        const protocol::Resume& resume) {
-  constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
-  const GpuLock gpu_lock(gpu.device(), link);
-  const std::unique_ptr<measure::BufferPool, void (*)(measure::BufferPool*)> tidy(
-      &gpu.pool(), [](measure::BufferPool* pool) { pool->limit_to(kept_while_idle); });
-  const protocol::Resume end =
-      measure_all(*gpu_backend({&gpu, &link, &preparation, &listings}), preparation.result, link, resume);
-  // The successor finds no step left, and is warm for the next run.
-  if (gpu.needs_restart()) link.leave(protocol::Restart{end});
-}
-
-}  // namespace
 
 void run(Resources& resources, const protocol::Request& request, const Link& link) {
   plan::check_shapes(request.experiment.parsed, request.options);

@@ -21,7 +21,7 @@ namespace {
 
 /// "bench", for ./bench and for python bench.py alike.
 std::string program_name(const std::string& command) {
-  const client::Words words = client::split_words(command);
+  const Words words = split_words(command);
   const auto script = std::ranges::find_if(
       words, [](const std::string& word) { return is_among(os::extension_of(word), ".py .sh .jl"); });
   const std::string stem = std::filesystem::path(script == words.end() ? words.front() : *script).stem().string();
@@ -41,7 +41,7 @@ std::string ask_about_capture(protocol::Task task, const Bundle& bundle, const s
 
 void check_program(const ProgramSpec& program) {
   for (const std::string& command : program.commands) {
-    const client::Words words = client::split_words(command);
+    const Words words = split_words(command);
     if (words.empty() || words.front().empty())
       throw InputError("A command is empty. Name a program, as in: python bench.py");
   }
@@ -96,11 +96,10 @@ std::string consent_text(const ProgramSpec& program, const std::string& folder, 
         fmt::format("It runs{}{}:", where.empty() ? "" : " in " + where, place.empty() ? "" : " on " + place));
   }
   // Word by word, so that no run of blanks pushes a part out of sight.
-  for (const std::string& command : program.commands)
-    lines.push_back("    " + client::command_line(client::split_words(command)));
+  for (const std::string& command : program.commands) lines.push_back("    " + command_line(split_words(command)));
   if (!program.flags.empty()) {
     lines.emplace_back("It is built with these flags for the host compiler and the linker:");
-    lines.push_back("    " + client::command_line(program.flags));
+    lines.push_back("    " + command_line(program.flags));
   }
   for (std::string& line : lines) line = printable(line);
   return joined(lines, "\n");

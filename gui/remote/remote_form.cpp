@@ -39,9 +39,9 @@ constexpr std::array field_kinds{
 };
 
 std::string flags_for(const Remote& remote) {
-  client::Words flags{"--via", client::command_line(prefix_of(remote))};
+  Words flags{"--via", command_line(prefix_of(remote))};
   if (!remote.worker.empty()) flags.insert(flags.end(), {"--worker", remote.worker});
-  return client::command_line(flags);
+  return command_line(flags);
 }
 
 }  // namespace

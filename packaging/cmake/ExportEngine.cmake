@@ -18,7 +18,7 @@ endforeach()
 
 # The interface, as docs/installing.md describes it. It holds every header that one of them includes, and at most 40.
 set(headers
-    client/client client/route client/shell_words protocol/messages
+    client/client client/route text/shell_words protocol/messages
     explain/agreement explain/comparison explain/figures explain/finding explain/findings explain/gate
     explain/output_status explain/run_changes explain/work stats/interval
     formats/bundle_file formats/experiment_file formats/json formats/result_file

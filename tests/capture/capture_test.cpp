@@ -1,11 +1,11 @@
-#include <cstring>
+#include <fstream>
+#include <random>
 
+#include "capture/cubin.hpp"
 #include "capture/launch_log.hpp"
 #include "capture/repeat_filter.hpp"
-#include "formats/experiment_file.hpp"
-#include "formats/proposal_file.hpp"
-#include "formats/result_file.hpp"
-#include "lineup/captured_proposal.hpp"
+#include "compile/line_files.hpp"
+#include "compile/module.hpp"
 #include "os/files.hpp"
 #include "support/errors.hpp"
 #include "text/printed.hpp"
@@ -13,170 +13,118 @@
 namespace warpmeter::test {
 namespace {
 
-using testing::ElementsAre;
+using capture::RepeatFilter;
 
-/// Tells the launches of a made-up program, whose kernels are the reduction ladder's.
-class Lineup : public testing::Test {
- protected:
-  static constexpr std::uint64_t data = 0x7f0000000000;
-  static constexpr std::uint64_t partial = data + (1 << 30);
-  static constexpr std::uint64_t total = partial + (1 << 30);
-
-  void SetUp() override {
-    compiled_.variants.back().name = compiled_.variants.back().kernel;
-    for (const Variant& variant : compiled_.variants) kernels_[variant.kernel] = &variant;
-  }
-
-  /// Each kernel takes (in, out, n). What it leaves is named after the launch.
-  CapturedLaunch& launch(const std::string& kernel, std::uint64_t in, std::uint64_t out, std::int32_t n) {
-    const auto bytes = [](auto value) {
-      std::vector<std::uint8_t> raw(sizeof value);
-      std::memcpy(raw.data(), &value, sizeof value);
-      return raw;
-    };
-    const std::string left = std::to_string(capture_.launches.size());
-    const auto& parameters = kernels_.at(kernel)->code->parameters;
-    CapturedLaunch made{kernel,
-                        capture_.launches.size(),
-                        {static_cast<std::uint64_t>(n) / 256, 1, 1},
-                        {256, 1, 1},
-                        0,
-                        {bytes(in), bytes(out), bytes(n)},
-                        {{"in", false, in, 16384, 0, contents_[in], contents_[in]},
-                         {parameters[1].name, false, out, 16384, 0, contents_[out], left}}};
-    contents_[out] = left;
-    ++capture_.counts[kernel];
-    return capture_.launches.emplace_back(made);
-  }
-
-  Proposal propose() { return lineup::propose_from_capture(compiled_, kernels_, capture_); }
-
-  Bundle written() { return parse_bundle(proposal_toml(propose(), compiled_.experiment)); }
-
-  std::vector<std::string> ticked() {
-    std::vector<std::string> names;
-    for (const VariantSpec& variant : written().parsed.variants) {
-      if (variant.ticked) names.push_back(variant.name);
-    }
-    return names;
-  }
-
-  Result compiled_ = load_result(WARPMETER_TEST_DATA "/recorded/case-14.json");
-  std::map<std::string, const Variant*> kernels_;
-  std::map<std::uint64_t, std::string> contents_{{data, "data"}, {partial, "fresh"}, {total, "fresh"}};
-  Capture capture_;
-};
-
-TEST_F(Lineup, RepeatsCollapseAndOtherSizesDoNot) {
-  launch("sum_cub", data, total, 4096);
-  launch("sum_cub", data, total, 4096);
-  launch("sum_cub", data, total, 2048);
-  launch("sum_tile", data, total, 4096);
-  EXPECT_THAT(ticked(), ElementsAre("sum_cub (n = 4096)", "sum_cub (n = 2048)", "sum_tile"));
+/// How many of that many launches of one kernel are saved, with `between` before each.
+std::uint32_t saved_of(RepeatFilter& filter, std::uint64_t launches,
+                       const std::function<std::uint64_t(std::uint64_t)>& between) {
+  std::uint32_t saved = 0;
+  for (std::uint64_t i = 0; i < launches; ++i)
+    saved += filter.consider(1, 1, between(i)) == RepeatFilter::Choice::repeat ? 0 : 1;
+  return saved;
 }
 
-TEST_F(Lineup, WhatARivalLeftIsMarkedAndWhatTheHostWroteIsNot) {
-  launch("sum_cub", data, total, 4096);
-  launch("sum_tile", data, total, 4096);
-  contents_[total] = "cleared";
-  launch("sum_atomic", data, total, 4096);
-  const Experiment experiment = written().parsed;
-  std::vector<std::string> marked;
-  for (const VariantSpec& variant : experiment.variants) {
-    for (const auto& [name, arg] : setup_of(experiment, variant).args) {
-      const auto* buffer = std::get_if<BufferSpec>(&arg.content);
-      if (variant.ticked && buffer != nullptr && buffer->left_over) marked.push_back(variant.name);
-    }
-  }
-  EXPECT_THAT(marked, ElementsAre("sum_tile"));
+TEST(RepeatFilter, ATimingLoopIsSavedOnceAndAgainOnNewData) {
+  RepeatFilter filter;
+  const auto nothing = [](std::uint64_t) { return 7; };
+  EXPECT_EQ(saved_of(filter, 1000, nothing), 1);
+  filter.consider(2, 2, 0);
+  EXPECT_EQ(saved_of(filter, 1000, nothing), 1);
 }
 
-TEST_F(Lineup, ADamagedRecordCostsOnlyItsLaunch) {
-  launch("sum_tile", data, total, 4096);
-  launch("sum_cub", data, total, 4096).kernel = "overwritten";
-  launch("sum_cub", data, total, 4096).arguments.back().pop_back();
-  launch("sum_cub", data, total, 4096).block[0] = std::uint64_t{1} << 63;
-  EXPECT_THAT(ticked(), ElementsAre("sum_tile"));
-  EXPECT_TRUE(says(propose().notes.at(0), {"damaged", "stray write"}));
+TEST(RepeatFilter, NewDataIsFoundAfterALongLoopWithAFillInIt) {
+  RepeatFilter filter;
+  const auto fill = [&](std::uint64_t) { return filter.note_other_work(9), 7; };
+  EXPECT_LT(saved_of(filter, 100, fill), 12);
+  filter.consider(2, 2, 0);
+  EXPECT_EQ(saved_of(filter, 1, fill), 1);
 }
 
-TEST(LaunchLog, ALineOfTheWrongShapeIsPassedOver) {
-  const os::ScratchFolder folder;
-  const Capture read =
-      capture::read_launch_log(folder.put("launches", "{\"loop\":\"x\"}\n{\"launch\":3}\n{\"loop\":7}\n"));
-  EXPECT_THAT(read.loops, ElementsAre(7));
-  EXPECT_TRUE(read.launches.empty());
-}
-
-TEST_F(Lineup, OtherDataIsAnotherVariant) {
-  launch("sum_cub", data, total, 4096);
-  contents_[data] = "sorted";
-  launch("sum_cub", data, total, 4096);
-  EXPECT_THAT(ticked(), ElementsAre("sum_cub (launch 1)", "sum_cub (launch 2)"));
-}
-
-TEST_F(Lineup, ALaunchThatConsumesTheLastIsJoinedWithIt) {
-  launch("sum_tile", data, total, 4096);
-  launch("sum_partial", data, partial, 4096);
-  launch("sum_cub", partial, total, 256);
-  EXPECT_THAT(ticked(), ElementsAre("sum_tile", "sum_partial + sum_cub"));
-  const VariantSpec both = written().parsed.variants[1];
-  ASSERT_EQ(both.then.size(), 1);
-  EXPECT_EQ(std::get<BufferSpec>(both.then[0].args.at("in").content).buffer, "out");
-}
-
-TEST_F(Lineup, TheHostsWriteInBetweenKeepsThemApart) {
-  launch("sum_partial", data, partial, 4096);
-  contents_[partial] = "from the host";
-  launch("sum_cub", partial, total, 256);
-  EXPECT_THAT(ticked(), ElementsAre("sum_partial", "sum_cub"));
-}
-
-TEST_F(Lineup, SizesFollowTheArgumentThatGivesThem) {
-  launch("sum_cub", data, total, 4096);
-  EXPECT_TRUE(says(written().toml.text,
-                   {"n = 4096", "ceil(n / block_x)", R"(in = { count = "n", fill = "captured", from = "data" })"}));
-}
-
-TEST_F(Lineup, ARefusalNamesTheLineAndIsNeverGuessedAround) {
-  launch("sum_atomic", data, total, 4096).refusal = "it uses a texture.";
-  EXPECT_TRUE(says(error_of([&] { propose(); }),
-                   {"14-reduction-ladder.cu:19", "“sum_atomic” cannot be replayed: it uses a texture."}));
-  launch("sum_cub", data, total, 4096);
-  EXPECT_THAT(ticked(), ElementsAre("sum_cub"));
-}
-
-TEST(RepeatFilter, ALoopIsSavedOnlyAtItsStart) {
-  capture::RepeatFilter filter;
-  CapturedLaunch launch{.kernel = "k", .sequence = 5, .arguments = {{0}}};
-  EXPECT_TRUE(filter.consider(launch).save);
-  EXPECT_FALSE(filter.consider(launch).save);
-  filter.host_wrote();
-  EXPECT_TRUE(filter.consider(launch).save);
-  std::size_t saved = 0;
-  std::optional<std::uint64_t> loop;
-  for (std::uint8_t step = 1; step < 200; ++step) {
-    launch.arguments = {{step}};
-    const auto decision = filter.consider(launch);
-    saved += decision.save ? 1 : 0;
-    if (decision.loop) loop = decision.loop;
-  }
-  EXPECT_LT(saved, capture::RepeatFilter::most_argument_sets);
-  EXPECT_EQ(loop, 5);
+TEST(RepeatFilter, AMillionLaunchesStayWithinItsBounds) {
+  RepeatFilter filter;
+  EXPECT_LE(saved_of(filter, 1'000'000, std::identity()), RepeatFilter::most_of_a_family + 20);
+  std::uint32_t shapes = 0;
+  for (std::uint64_t family = 10; family < 10'000; ++family)
+    shapes += filter.consider(3, family, 0) == RepeatFilter::Choice::repeat ? 0 : 1;
+  EXPECT_EQ(shapes, RepeatFilter::most_shapes);
 }
 
 TEST(LaunchLog, AKilledProgramKeepsWhatItHadWritten) {
   const os::ScratchFolder folder;
-  const auto path = folder.path() / "launches";
-  capture::LaunchLog log(path);
-  CapturedLaunch launch{.kernel = "k", .memory = {{.name = "out", .before = "a"}}};
+  const capture::LaunchLog log(folder.path(), "1");
+  CapturedLaunch launch{.sequence = 4, .symbol = "k", .memory = {{.bytes = 8, .before = 1}}, .ranges = {{"mine", 2}}};
   log.add(launch);
-  launch.memory[0].after = "b";
+  log.add_time(4, 1500);
+  launch.memory[0].after = 2;
   log.add(launch);
-  std::ofstream(path, std::ios::app) << R"({"launch":{"ker)";
-  const Capture read = capture::read_launch_log(path);
+  log.close_range(2, 30);
+  std::ofstream(folder.path() / "launches-1", std::ios::app) << "{\"of\":\"x\"}\n{\"launch\":3}\n"
+                                                             << R"({"launch":{"sym)";
+  capture::save_capture(capture::read_launch_logs(folder.path()), folder.path());
+  const Capture read = capture::load_capture(folder.path());
   ASSERT_EQ(read.launches.size(), 1);
-  EXPECT_EQ(read.launches[0].memory[0].after, "b");
+  EXPECT_EQ(read.launches[0].memory[0].after, 2);
+  EXPECT_EQ(read.launches[0].times_ns, std::vector{1500.0});
+  EXPECT_EQ(read.launches[0].ranges[0].launches, 30);
+}
+
+TEST(LaunchLog, ADamagedRecordCostsOnlyItsLaunch) {
+  const os::ScratchFolder folder;
+  const capture::LaunchLog log(folder.path(), "1");
+  log.add({.sequence = 0, .symbol = "k"});
+  log.add({.sequence = 1, .symbol = "k", .block = {std::uint64_t{1} << 63, 1, 1}});
+  log.add({.sequence = 2, .symbol = "k", .parameters = {{0, 8}}});
+  const Capture read = capture::read_launch_logs(folder.path());
+  EXPECT_EQ(read.launches.size(), 1);
+  EXPECT_TRUE(says(*read.notes.begin(), {"damaged", "stray write"}));
+}
+
+TEST(PageStore, EachPageIsKeptOnceAndAnyStretchReadsBack) {
+  const os::ScratchFolder folder;
+  std::string page(os::page_bytes, '\0');
+  std::ranges::generate(page, std::minstd_rand(folder.path().string().size()));
+  const std::string memory = page + std::string(os::page_bytes, '\0') + page + "end";
+  os::PageWriter writer(folder.path(), "a");
+  const std::vector<os::PageId> ids = os::page_ids(memory);
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    writer.put(ids[i], std::string_view(memory).substr(i * os::page_bytes, os::page_bytes));
+  const os::PageId list = writer.put(os::list_blob(ids));
+  EXPECT_LT(writer.written(), os::page_bytes + 1000);
+  std::ofstream(folder.path() / "pages-a", std::ios::app) << "half of a record, as a killed program leaves it";
+
+  const os::PageReader reader(folder.path());
+  EXPECT_EQ(reader.read(list, 5, memory.size() - 6), memory.substr(5, memory.size() - 6));
+  EXPECT_EQ(reader.digest(list, 100, 5000), reader.digest(list, (2 * os::page_bytes) + 100, 5000));
+  EXPECT_NE(reader.digest(list, 100, 5000), reader.digest(list, 101, 5000));
+  EXPECT_EQ(reader.digest(list, os::page_bytes + 8, 5000), 0);
+  EXPECT_TRUE(says(error_of([&] { static_cast<void>(reader.blob(12345)); }), {"is damaged", "again"}));
+}
+
+TEST(Cubin, ItsKernelsVariablesAndFilesAreFound) {
+  const os::ScratchFolder scratch;
+  const compile::Toolkit toolkit = compile::find_toolkit();
+  const compile::Unit unit{.files = {{"k.cu", R"(
+      __constant__ char weights[3] = {'a', 'b', 'c'};
+      __device__ int count;
+      __device__ int* where = &count;
+      extern "C" __global__ void k(int* out) { out[0] = weights[out[1]] + atomicAdd(where, count); }
+      extern "C" __global__ void other() {})"}},
+                           .source = "k.cu",
+                           .arch = "sm_90"};
+  compile::Translation translation = compile::translate(toolkit, unit, scratch.path());
+  const std::string cubin = translation.cubin;
+  EXPECT_TRUE(capture::has_kernel(cubin, "k"));
+  EXPECT_FALSE(capture::has_kernel(cubin, "count") || capture::has_kernel(cubin.substr(0, 100), "k"));
+  std::map<std::string, std::string> variables;
+  for (const capture::CubinVariable& each : capture::variables_in(cubin)) variables[each.symbol] = each.initial;
+  EXPECT_EQ(variables, (std::map<std::string, std::string>{{"count", ""}, {"weights", "abc"}}));
+  EXPECT_TRUE(compile::line_files(cubin).contains(translation.sources.place("k.cu")));
+
+  const compile::Module module(toolkit, unit, std::move(translation), scratch.path(),
+                               capture::functions_reached(cubin, "k"));
+  const compile::Listing& listing = module.disassembly().get().listing;
+  EXPECT_FALSE(compile::instructions_of(listing, "k").empty());
+  EXPECT_TRUE(compile::instructions_of(listing, "other").empty());
 }
 
 TEST(Printed, OutputIsCappedAndAnAssertIsNamed) {

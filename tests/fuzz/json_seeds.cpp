@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "protocol/messages.hpp"
 #include "support/altered_runs.hpp"
+#include "support/made_up_program.hpp"
 
 namespace warpmeter::fuzz::seeds {
 namespace {
@@ -121,34 +122,22 @@ Seeds requests() {
                          .upload = Upload{"digest", 4, "00ff", true}})};
 }
 
-const Result& captured_program() {
-  static const Result compiled = [] {
-    Result result = recorded("recorded/case-14");
-    result.variants.back().name = result.variants.back().kernel;
-    return result;
-  }();
-  return compiled;
-}
-
 Seeds launch_logs() {
+  test::MadeUpProgram program;
+  const std::uint64_t partial = program.allocate();
+  program.launch_own("sum_partial", program.allocate(1), partial, 4096);
+  program.enter_range("last");
+  program.launch_own("sum_cub", partial, program.allocate(), 256);
   const os::ScratchFolder folder;
-  capture::LaunchLog log(folder.path() / "launches");
-  std::uint8_t place = 0;
-  for (const char* kernel : {"sum_partial", "sum_cub"}) {
-    const std::uint8_t in = ++place;
-    const std::uint8_t out = in + 1;
-    const Variant& variant = *std::ranges::find(captured_program().variants, kernel, &Variant::kernel);
-    log.add({.kernel = kernel,
-             .sequence = in,
-             .block = {256, 1, 1},
-             .arguments = {{in, 0, 0, 0, 0, 0, 0, 0}, {out, 0, 0, 0, 0, 0, 0, 0}, {64, 0, 0, 0}},
-             .memory = {{"in", false, in, 256, 0, std::to_string(in), std::to_string(in)},
-                        {variant.code->parameters[1].name, false, out, 256, 0, "0", std::to_string(out), 0}}});
-    log.count(kernel, 1);
+  const capture::LaunchLog log(folder.path(), "1");
+  for (const CapturedLaunch& launch : program.capture.launches) {
+    log.add(launch);
+    log.add_time(launch.sequence, 1000);
+    log.launched(launch.symbol);
   }
-  log.loop(7);
+  log.close_range(2, 1);
   log.note("A note.");
-  return {os::read_file(folder.path() / "launches")};
+  return {os::read_file(folder.path() / "launches-1")};
 }
 
 }  // namespace warpmeter::fuzz::seeds

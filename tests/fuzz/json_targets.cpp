@@ -1,10 +1,8 @@
 // The readers of result files, of the protocol and of a capture's launch log.
 #include "capture/launch_log.hpp"
 #include "formats/bundle_file.hpp"
-#include "formats/proposal_file.hpp"
 #include "formats/result_file.hpp"
 #include "fuzz/seeds.hpp"
-#include "lineup/captured_proposal.hpp"
 #include "os/files.hpp"
 #include "plan/shape.hpp"
 #include "plan/sweep.hpp"
@@ -20,6 +18,7 @@
 #include "sheets/panels.hpp"
 #include "sheets/roofline.hpp"
 #include "sheets/sweep.hpp"
+#include "support/made_up_program.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::fuzz {
@@ -83,11 +82,13 @@ void read_request(std::string_view input) {
 
 void read_launch_log(std::string_view input) {
   static const os::ScratchFolder folder;
-  const Result& compiled = seeds::captured_program();
-  std::map<std::string, const Variant*> kernels;
-  for (const Variant& variant : compiled.variants) kernels[variant.kernel] = &variant;
-  const Capture launches = capture::read_launch_log(folder.put("launches", input));
-  proposal_toml(lineup::propose_from_capture(compiled, kernels, launches), compiled.experiment);
+  // It has the seeds' kernels and pages.
+  test::MadeUpProgram program;
+  program.launch_own("sum_partial", program.allocate(1), program.allocate(), 4096);
+  program.launch_own("sum_cub", program.allocate(), program.allocate(), 256);
+  folder.put("launches-1", input);
+  program.capture = capture::read_launch_logs(folder.path());
+  program.proposed();
 }
 
 }  // namespace warpmeter::fuzz

@@ -26,7 +26,5 @@ Seeds results();
 Seeds events();
 Seeds requests();
 Seeds launch_logs();
-/// The kernels that the logs launch.
-const Result& captured_program();
 
 }  // namespace warpmeter::fuzz::seeds

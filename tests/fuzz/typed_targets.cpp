@@ -114,8 +114,8 @@ void read_flags(std::string_view input) {
 
 void read_via(std::string_view input) {
   const auto [prefix, worker] = head_and_rest(input);
-  const client::Words words = client::split_words(prefix);
-  insist(client::split_words(client::command_line(words)) == words, "a command line splits into its words");
+  const Words words = split_words(prefix);
+  insist(split_words(command_line(words)) == words, "a command line splits into its words");
   insist(!client::route_via(words, std::string(worker), client::Prompts::none).command.empty(), "a route leads on");
 }
 

@@ -26,7 +26,7 @@ TEST(GpuCodeObject, ACubinAloneIsTimedCountedAndChecked) {
   const Launch launch{
       .shape = {.block = {64, 1, 1}}, .arguments = {{std::vector<std::byte>(8), {{.buffer = out}}}}, .kernel = "count"};
   Preparation preparation{.result = {.device = device, .variants = {{.points = {Point{}}}}},
-                          .variants = {{std::make_shared<CodeObject>(object), {{launch}}}}};
+                          .variants = {{{{std::make_shared<CodeObject>(object)}}, {{launch}}}}};
 
   Result received = preparation.result;
   const std::atomic<bool> cancelled = false;

@@ -26,7 +26,7 @@ protocol::Request work(const std::vector<std::string>& rounds, double timeout_se
 const protocol::Request brief = work({"2e6"}, 0.25);
 
 client::Route via(const std::string& prefix) {
-  return client::route_via(client::split_words(prefix), "", client::Prompts::none);
+  return client::route_via(split_words(prefix), "", client::Prompts::none);
 }
 
 /// A run in another worker, which has begun to time when the constructor returns.

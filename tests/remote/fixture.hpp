@@ -24,19 +24,19 @@ class Remote : public testing::Test {
   }
 
   static std::string ssh(const std::string& host = "gpu1") {
-    return fmt::format("ssh -F {} {}", client::shell_quoted((home->path() / "ssh_config").string()), host);
+    return fmt::format("ssh -F {} {}", shell_quoted((home->path() / "ssh_config").string()), host);
   }
 
   /// Its path needs quoting for the shell on the other side.
   std::string worker(const std::string& first = {}) const {
-    return put_script(folder, "the user's $worker",
-                      fmt::format("cd {}; echo $$ >pid; echo $PPID >parent; echo $SLURM_JOB_ID >>starts\n{}\nexec {}",
-                                  client::shell_quoted(folder.path().string()), first,
-                                  client::shell_quoted(client::local_worker().front())));
+    return put_script(
+        folder, "the user's $worker",
+        fmt::format("cd {}; echo $$ >pid; echo $PPID >parent; echo $SLURM_JOB_ID >>starts\n{}\nexec {}",
+                    shell_quoted(folder.path().string()), first, shell_quoted(client::local_worker().front())));
   }
 
   client::Route route(const std::string& prefix, const std::string& first = {}) const {
-    client::Route route = client::route_via(client::split_words(prefix), worker(first), client::Prompts::none);
+    client::Route route = client::route_via(split_words(prefix), worker(first), client::Prompts::none);
     route.environment.push_back(slurm_conf());
     return route;
   }

@@ -24,7 +24,7 @@ class Slurm : public Remote {
   }
 
   static std::string slurm(const std::string& command) {
-    return os::run({.arguments = client::split_words(command), .environment = {slurm_conf()}}, 1min).output;
+    return os::run({.arguments = split_words(command), .environment = {slurm_conf()}}, 1min).output;
   }
 
   static bool queue_becomes(const std::string& states) {

@@ -24,7 +24,7 @@ TEST_F(Ssh, ALocalHeaderTravelsAndNoFolderIsShared) {
   const auto source =
       sources.put("k.cu", "#include \"inc/scale.cuh\"\n__global__ void k(float* p) { *p = scaled(*p); }");
   // The sources are gone from the moment when the other side starts.
-  const std::string path = worker("rm -r " + client::shell_quoted(sources.path().string()));
+  const std::string path = worker("rm -r " + shell_quoted(sources.path().string()));
   const Printed printed = cli({"inspect", source.string(), "--via", ssh(), "--worker", path, "--json", "-"});
   ASSERT_EQ(printed.status, 0) << printed.text;
   EXPECT_TRUE(says(printed.json()["variants"][0]["code"].dump(), {"FMUL"}));
@@ -77,8 +77,8 @@ TEST_F(Ssh, AnUnknownHostKeyIsNotAccepted) {
 
 TEST_F(Ssh, OnATerminalSshAsksTheUser) {
   if (!os::find_on_path("script")) GTEST_SKIP() << "There is no script(1) to lend a terminal.";
-  const client::Words command{(os::program_folder() / "warpmeter-cli").string(), "doctor", "--via", ssh("unknown")};
-  os::Child terminal({.arguments = {"script", "-qc", client::command_line(command), "/dev/null"},
+  const Words command{(os::program_folder() / "warpmeter-cli").string(), "doctor", "--via", ssh("unknown")};
+  os::Child terminal({.arguments = {"script", "-qc", command_line(command), "/dev/null"},
                       .environment = {"SHELL=/bin/sh", "SSH_ASKPASS_REQUIRE=never"}});
   std::string shown;
   const auto shows = [&](std::string_view text) {

@@ -104,7 +104,7 @@ TEST(ReleasedExperiment, ACapturedOneSaysThatItsInputsAreMissing) {
   const std::string usual = os::environment("XDG_CACHE_HOME").value_or("");
   ::setenv("XDG_CACHE_HOME", empty_store.path().c_str(), 1);
   const std::string message = error_of([&] {
-    plan::BufferPlanner(worker::content_finder(request))
+    plan::BufferPlanner(worker::content_finder(request, nullptr))
         .plan(scope, "A", scope.args.at("A"), {"half", 2, {{.scalar = Scalar::f16}}});
   });
   ::setenv("XDG_CACHE_HOME", usual.c_str(), 1);

@@ -1,9 +1,10 @@
 // The driver loads this library into the user's program, as CUDA_INJECTION64_PATH tells it to.
-#include <cupti.h>
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <unistd.h>
 
-#include <algorithm>
+#include <chrono>
 #include <cstdio>
-#include <span>
 #include <utility>
 
 #include "capture/inject/recorder.hpp"
@@ -12,87 +13,82 @@
 namespace warpmeter::capture {
 namespace {
 
-template <class Sizes>
-LaunchCall call_of(const Sizes& sizes, CUfunction function, void* const* arguments) {
-  return {function,
-          {sizes.gridDimX, sizes.gridDimY, sizes.gridDimZ},
-          {sizes.blockDimX, sizes.blockDimY, sizes.blockDimZ},
-          sizes.sharedMemBytes,
-          sizes.hStream,
-          arguments};
+void on_resource(Recorder& recorder, CUpti_CallbackId id, const CUpti_ResourceData& data) {
+  const auto* module = static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor);
+  if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED)
+    recorder.code().loaded(module->moduleId, {module->pCubin, module->cubinSize});
+  if (id == CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING) recorder.code().unloading(module->moduleId);
+  if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING) recorder.context_ends();
 }
 
-template <class Params>
-LaunchCall plain_call(const void* raw) {
-  const auto& params = *static_cast<const Params*>(raw);
-  return call_of(params, params.f, params.kernelParams);
-}
-
-LaunchCall configured_call(const void* raw) {
-  const auto& params = *static_cast<const cuLaunchKernelEx_params*>(raw);
-  LaunchCall call = call_of(*params.config, params.f, params.kernelParams);
-  call.sets_clusters =
-      std::ranges::any_of(std::span(params.config->attrs, params.config->numAttrs), [](const CUlaunchAttribute& each) {
-        return each.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
-               each.value.clusterDim.x * each.value.clusterDim.y * each.value.clusterDim.z > 1;
-      });
-  return call;
-}
-
-/// The _ptsz forms take the same parameters, and by stream 0 mean the thread's own.
-std::optional<LaunchCall> launch_call(std::string_view function, const void* params) {
-  const bool per_thread = function.ends_with("_ptsz");
-  function = function.substr(0, function.find('_'));
-  std::optional<LaunchCall> call;
-  if (function == "cuLaunchKernel") call = plain_call<cuLaunchKernel_params>(params);
-  if (function == "cuLaunchCooperativeKernel") call = plain_call<cuLaunchCooperativeKernel_params>(params);
-  if (function == "cuLaunchKernelEx") call = configured_call(params);
-  if (call && per_thread && call->stream == nullptr) call->stream = CU_STREAM_PER_THREAD;
-  return call;
-}
-
-void observe(Recorder& recorder, const CUpti_CallbackData& data) {
-  thread_local std::optional<CapturedLaunch> pending;
+std::optional<Recorder::Pending> on_entry(Recorder& recorder, const CUpti_CallbackData& data) {
   const std::string_view function = data.functionName;
-  if (data.callbackSite == CUPTI_API_EXIT) {
-    if (pending && function.starts_with("cuLaunch"))
-      recorder.leave(*std::exchange(pending, std::nullopt), *static_cast<const CUresult*>(data.functionReturnValue));
-  } else if (const auto call = launch_call(function, data.functionParams); call && data.symbolName != nullptr) {
-    pending = recorder.enter(data.symbolName, *call);
-  } else if (function.starts_with("cuGraphLaunch")) {
-    recorder.note("The program launches a CUDA graph, which cannot be replayed. Launch its kernels directly once.");
-  } else if (function.starts_with("cuMemset") ||
-             (function.starts_with("cuMemcpy") && !function.starts_with("cuMemcpyDtoH"))) {
-    recorder.host_wrote();
+  if (function.starts_with("cuModuleLoad")) recorder.code().name_last(nullptr);
+  if (function.starts_with("cuGraphLaunch")) {
+    const auto& params = *static_cast<const cuGraphLaunch_params*>(data.functionParams);
+    std::vector<LaunchCall> calls = recorder.kernels_of(params.hGraph);
+    return recorder.enter(data.context, std::move(calls), true);
+  }
+  auto call = read_launch_call(recorder.code(), data.context, function, data.functionParams, data.symbolName);
+  return call ? recorder.enter(data.context, {std::move(*call)}, false) : std::nullopt;
+}
+
+void on_driver_call(Recorder& recorder, const CUpti_CallbackData& data) {
+  thread_local std::optional<Recorder::Pending> pending;
+  const std::string_view function = data.functionName;
+  const bool launches = function.starts_with("cuLaunch") || function.starts_with("cuGraphLaunch");
+  if (data.callbackSite == CUPTI_API_ENTER) {
+    if (auto entered = pending ? std::nullopt : on_entry(recorder, data)) pending.emplace(std::move(*entered));
+    return;
+  }
+  const CUresult outcome = *static_cast<const CUresult*>(data.functionReturnValue);
+  if (pending) {
+    if (launches) recorder.leave(*std::exchange(pending, std::nullopt), outcome);
+  } else if (outcome == CUDA_SUCCESS && function.starts_with("cuModuleLoad")) {
+    recorder.code().name_last(**static_cast<CUmodule* const*>(data.functionParams));
+  } else if (outcome == CUDA_SUCCESS || function.starts_with("cuStreamEndCapture")) {
+    recorder.observe(data.context, function, data.functionParams);
   }
 }
 
-void CUPTIAPI on_call(void* user, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId /*id*/, const void* data) {
+void CUPTIAPI on_callback(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+  Recorder& recorder = *static_cast<Recorder*>(user);
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
+    on_resource(recorder, id, *static_cast<const CUpti_ResourceData*>(data));
+    return;
+  }
   // The recorder calls the driver too.
   thread_local bool inside = false;
   if (std::exchange(inside, true)) return;
-  Recorder& recorder = *static_cast<Recorder*>(user);
   try {
-    observe(recorder, *static_cast<const CUpti_CallbackData*>(data));
+    on_driver_call(recorder, *static_cast<const CUpti_CallbackData*>(data));
   } catch (const std::exception& error) {
-    recorder.note(std::string("A launch could not be captured: ") + error.what());
+    recorder.note(fmt::format("A launch could not be captured: {}", error.what()));
   }
   inside = false;
 }
 
-void start(const Config& config) {
-  const struct {
-    os::SharedLibrary library;
-    WARPMETER_IMPORT(cuptiSubscribe);
-    WARPMETER_IMPORT(cuptiEnableDomain);
-  } cupti{os::SharedLibrary(config.cupti)};
-  // It is never destroyed: the program may call the driver from its own destructors.
-  static auto* const recorder = new Recorder(config);
+/// A framework may have brought a CUPTI of its own, and a process can use only one.
+std::string cupti_to_use(const Config& config) {
+  for (const char* name : {"libcupti.so.13", "libcupti.so.12"}) {
+    if (::dlopen(name, RTLD_LAZY | RTLD_NOLOAD) != nullptr) return name;
+  }
+  return config.cupti;
+}
+
+// Nothing here is ever destroyed: the program may call the driver from its own destructors.
+void start_recording(const Config& config) {
+  static const auto* const cupti = new Cupti{os::SharedLibrary(cupti_to_use(config))};
+  const auto now = std::chrono::steady_clock::now().time_since_epoch().count();
+  static auto* const recorder = new Recorder(config, *cupti, fmt::format("{:020}-{}", now, ::getpid()));
   CUpti_SubscriberHandle subscriber = nullptr;
-  if (cupti.cuptiSubscribe(&subscriber, on_call, recorder) != CUPTI_SUCCESS ||
-      cupti.cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API) != CUPTI_SUCCESS)
+  if (cupti->cuptiSubscribe(&subscriber, on_callback, recorder) != CUPTI_SUCCESS ||
+      cupti->cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API) != CUPTI_SUCCESS ||
+      cupti->cuptiEnableDomain(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE) != CUPTI_SUCCESS) {
     recorder->note(
-        "CUPTI would not report the program's launches. Close other profilers, and see warpmeter-cli doctor.");
+        "CUPTI would not report the program's launches, as happens while another profiler has it. Switch the "
+        "program's own profiler off, and see warpmeter-cli doctor.");
+  }
 }
 
 }  // namespace
@@ -105,7 +101,7 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   static_cast<void>(std::fflush(stdout));
   static_cast<void>(std::setvbuf(stdout, nullptr, _IONBF, 0));
   try {
-    capture::start(capture::decode_config(os::read_file(os::environment(capture::config_variable).value_or(""))));
+    capture::start_recording(capture::decode_config(os::environment(capture::config_variable).value_or("")));
   } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "Warpmeter cannot capture this program: %s\n", error.what()));
   }

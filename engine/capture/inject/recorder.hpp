@@ -1,48 +1,74 @@
 #pragma once
 
 #include <mutex>
+#include <regex>
 
+#include "capture/inject/kernel_times.hpp"
+#include "capture/inject/nvtx.hpp"
 #include "capture/inject/snapshot.hpp"
 #include "capture/repeat_filter.hpp"
 
 namespace warpmeter::capture {
 
-/// A call that starts a kernel, whichever function of the driver it went through.
-struct LaunchCall {
-  CUfunction function = nullptr;
-  Dim3 grid{};
-  Dim3 block{};
-  std::uint64_t shared_bytes = 0;
-  CUstream stream = nullptr;
-  void* const* arguments = nullptr;
-  bool sets_clusters = false;
-};
-
 /// Writes down the launches of the program that it is part of. Safe to call from any thread.
 class Recorder {
  public:
-  explicit Recorder(Config config) : config_(std::move(config)), log_(config_.log), snapshots_(config_.store) {}
+  /// A call that the driver has yet to carry out. While it is being saved, other threads' launches wait.
+  struct Pending {
+    std::vector<LaunchCall> calls;
+    std::unique_lock<std::mutex> saving;
+  };
 
-  /// Returns the launch where it was saved, to be handed to `leave` once the driver has it.
-  std::optional<CapturedLaunch> enter(const char* symbol, const LaunchCall& call);
-  void leave(CapturedLaunch launch, CUresult outcome);
+  /// `name` is that of this process's files.
+  Recorder(Config config, const Cupti& cupti, const std::string& name);
 
-  void host_wrote();
+  LoadedCode& code() { return code_; }
+
+  /// Takes one launch, or all those of a graph.
+  std::optional<Pending> enter(CUcontext context, std::vector<LaunchCall> calls, bool graph);
+  void leave(Pending pending, CUresult outcome);
+  /// Any other call that has succeeded.
+  void observe(CUcontext context, std::string_view function, const void* parameters);
+  std::vector<LaunchCall> kernels_of(CUgraphExec graph);
+  void context_ends();
   void note(const std::string& text);
 
  private:
-  [[nodiscard]] std::string refusal_of(const KernelConfig& order, const LaunchCall& call) const;
-  const std::string& name_of(const char* symbol);
+  /// The saved launch that the times of its repeats count for.
+  struct Owner {
+    std::uint64_t sequence = 0;
+    std::uint32_t times = 0;
+  };
+
+  void observe_graphs(CUcontext context, std::string_view function, const void* parameters);
+  bool is_on_chosen_gpu(CUcontext context);
+  bool passes_filter(const CapturedLaunch& launch);
+  /// Counts the launch, places it in its stream and ranges, and says whether it is worth saving.
+  bool consider(LaunchCall& call, std::uint64_t arguments);
+  void save(std::vector<LaunchCall>& calls);
+  void note_once(const std::string& text);
 
   std::mutex mutex_;
   Config config_;
+  std::optional<std::regex> wanted_;
+  std::shared_ptr<Status> status_;
   LaunchLog log_;
+  LoadedCode code_;
+  Allocations allocations_;
   Snapshots snapshots_;
+  KernelTimes times_;
   RepeatFilter filter_;
-  std::map<std::string, std::string, std::less<>> names_;
-  std::map<std::string, std::uint64_t> counts_;
+  std::map<std::string, bool> kernels_;  ///< Those launched so far, and whether the filter finds each.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Owner> owners_;  ///< By family and arguments.
+  std::map<CUgraphExec, std::vector<LaunchCall>> graphs_;
+  std::map<CUstream, std::uint32_t> streams_;
+  std::map<CUcontext, bool> contexts_;  ///< Whether each is on the chosen GPU.
   std::set<std::string> notes_;
   std::uint64_t sequence_ = 0;
+  int graphs_being_built_ = 0;
+  bool waited_ = true;  ///< Since the last launch, as is the next.
+  bool copied_ = false;
+  bool used_chosen_gpu_ = false;
 };
 
 }  // namespace warpmeter::capture

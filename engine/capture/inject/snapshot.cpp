@@ -1,146 +1,236 @@
 #include "capture/inject/snapshot.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 
+#include "capture/cubin.hpp"
 #include "os/errors.hpp"
+#include "os/files.hpp"
 #include "text/units.hpp"
 
 namespace warpmeter::capture {
 namespace {
 
-std::uint64_t word_at(const void* bytes) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
+constexpr std::uint64_t batch_pages = 256;
+constexpr std::size_t most_allocations = 4096;
+
+void require(CUresult code) {
+  if (code != CUDA_SUCCESS)
+    throw InputError(
+        fmt::format("its memory could not be read (error {}). Update the driver.", static_cast<int>(code)));
 }
 
-std::optional<std::uint64_t> only_word(std::string_view contents) {
-  constexpr std::size_t period = sizeof(std::uint64_t);
-  if (contents.size() > period && contents.substr(period) != contents.substr(0, contents.size() - period))
-    return std::nullopt;
-  std::string first;
-  while (first.size() < period) first += contents.substr(0, period);
-  return word_at(first.data());
+void fetch(void* out, std::uint64_t address, std::uint64_t bytes) {
+  require(cu().cuMemcpy(reinterpret_cast<CUdeviceptr>(out), address, bytes));
+}
+
+/// Any read moves managed memory to the GPU. This brings back the pages that were on the host, so that the program's
+/// kernel still pays for their migration.
+class KeptOnHost {
+ public:
+  explicit KeptOnHost(const CapturedMemory& memory) : start_(memory.address / page_ * page_) {
+    if (memory.residence != Residence::managed) return;
+    const std::uint64_t bytes = memory.address + memory.bytes - start_;
+    resident_.resize((bytes + page_ - 1) / page_);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): managed memory has one address on both sides.
+    if (::mincore(reinterpret_cast<void*>(start_), bytes, resident_.data()) != 0) resident_.clear();
+  }
+  KeptOnHost(const KeptOnHost&) = delete;
+  KeptOnHost& operator=(const KeptOnHost&) = delete;
+
+  ~KeptOnHost() {
+    for (std::size_t i = 0; i < resident_.size(); ++i) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      if (resident_[i] % 2 == 1) [[maybe_unused]]
+        const char byte = *reinterpret_cast<volatile char*>(start_ + (i * page_));
+    }
+  }
+
+ private:
+  std::uint64_t page_ = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  std::uint64_t start_;
+  std::vector<unsigned char> resident_;
+};
+
+std::uint64_t texel_bytes(const CUDA_ARRAY3D_DESCRIPTOR& array) {
+  switch (array.Format) {
+    case CU_AD_FORMAT_UNSIGNED_INT8:
+    case CU_AD_FORMAT_SIGNED_INT8: return array.NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT16:
+    case CU_AD_FORMAT_SIGNED_INT16:
+    case CU_AD_FORMAT_HALF: return std::uint64_t{2} * array.NumChannels;
+    case CU_AD_FORMAT_UNSIGNED_INT32:
+    case CU_AD_FORMAT_SIGNED_INT32:
+    case CU_AD_FORMAT_FLOAT: return std::uint64_t{4} * array.NumChannels;
+    default: throw InputError("its texture has a compressed or planar format. Use one of plain numbers.");
+  }
 }
 
 }  // namespace
 
-bool Snapshots::builds_graph(CUstream stream) const {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  const CUresult code = cu_.cuStreamIsCapturing(stream, &status);
-  // Any other error is an earlier launch's fault, which `before` reports.
-  return code == CUDA_SUCCESS ? status != CU_STREAM_CAPTURE_STATUS_NONE : code == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT;
-}
+Snapshots::Snapshots(const Config& config, std::string_view name, const Allocations& allocations, Status& status)
+    : hasher_path_(config.page_sums), allocations_(&allocations), status_(&status), pages_(config.folder, name) {}
 
-void Snapshots::before(const KernelConfig& order, CUfunction function, CapturedLaunch& launch) const {
-  try {
-    if (cu_.cuCtxSynchronize() != CUDA_SUCCESS)
-      throw InputError("an earlier launch had already faulted, so its inputs could not be read. Mend that one first.");
-    for (const ArgumentWord& word : order.words) add_word(word, launch);
-    add_variables(order, function, launch);
-  } catch (const InputError& error) {
-    launch.refusal = error.what();
+void Snapshots::before(LaunchCall& call) {
+  CapturedLaunch& launch = call.launch;
+  pages_.put(launch.cubin, call.kernel->cubin->bytes);
+  for (std::size_t offset = 0; offset < launch.arguments.size(); offset += sizeof(CUdeviceptr))
+    reach(launch.word_at(offset), false, launch);
+  for (Texture& texture : allocations_->textures_of(launch)) add_texture(std::move(texture), launch);
+  add_variables(*call.kernel, launch);
+  for (std::size_t i = 0; i < launch.memory.size(); ++i) {
+    const Contents& contents = save(launch.memory[i]);
+    launch.memory[i].before = contents.list;
+    for (const std::uint64_t pointer : contents.pointers) {
+      reach(pointer, true, launch);
+      launch.memory[i].holds_pointers = launch.memory[i].holds_pointers || launch.memory_at(pointer);
+    }
   }
 }
 
-void Snapshots::after(CapturedLaunch& launch) const {
-  if (cu_.cuCtxSynchronize() != CUDA_SUCCESS) return;
+void Snapshots::after(CapturedLaunch& launch) {
   for (CapturedMemory& memory : launch.memory) {
-    if (const auto contents = read(memory)) memory.after = os::digest_of(*contents);
+    // A variable that is reached by its address is replayed there, and its module's copy stays as it was.
+    const bool by_address = !memory.symbol.empty() && launch.memory_at(memory.address);
+    memory.after = by_address ? memory.before : save(memory).list;
   }
 }
 
-void Snapshots::add_word(const ArgumentWord& word, CapturedLaunch& launch) const {
-  const std::uint64_t value = word_at(&launch.arguments.at(word.argument).at(word.offset));
-  if (!word.pointer && is_address(value))
-    throw InputError(fmt::format("{} is an address passed as an integer. Declare it as a pointer.", word.name));
-  if (!word.pointer || value == 0) return;
-  CUdeviceptr base = 0;
-  std::size_t bytes = 0;
-  if (is_on_host(value)) {
-    throw InputError(fmt::format(
-        "{} points to the host's pinned memory, and a replay in device memory would be far quicker. Use cudaMalloc.",
-        word.name));
-  }
-  if (cu_.cuMemGetAddressRange(&base, &bytes, value) != CUDA_SUCCESS)
-    throw InputError(fmt::format("{} does not point to device memory. Pass what cudaMalloc returned.", word.name));
-  save({.name = word.name, .address = base, .bytes = bytes, .offset = value - base}, word.search, launch);
+CapturedLaunch Snapshots::worth_logging(CapturedLaunch launch) const {
+  std::erase_if(launch.memory, [&](const CapturedMemory& each) {
+    const auto initial = initial_.find({launch.cubin, each.symbol});
+    return initial != initial_.end() && each.before == initial->second &&
+           each.after.value_or(each.before) == each.before;
+  });
+  return launch;
 }
 
-void Snapshots::add_variables(const KernelConfig& order, CUfunction function, CapturedLaunch& launch) const {
-  if (order.variables.empty()) return;
-  // The runtime may launch a context-free CUkernel in place of a function.
-  CUmodule module = nullptr;
-  if (cu_.cuFuncGetModule(&module, function) != CUDA_SUCCESS &&
-      (cu_.cuKernelGetFunction(&function, reinterpret_cast<CUkernel>(function)) != CUDA_SUCCESS ||
-       cu_.cuFuncGetModule(&module, function) != CUDA_SUCCESS))
-    throw InputError("the driver did not tell where its variables are. Update the driver.");
-  for (const WatchedVariable& variable : order.variables) {
+void Snapshots::reach(std::uint64_t address, bool indirect, CapturedLaunch& launch) const {
+  if (!may_be_address(address) || launch.memory_at(address)) return;
+  std::optional<CapturedMemory> memory = allocations_->at(address);
+  if (!memory) return;
+  if (launch.memory.size() >= most_allocations) {
+    throw InputError(fmt::format("its pointers lead to more than {} allocations. Keep such a structure in a few.",
+                                 grouped(most_allocations)));
+  }
+  memory->indirect = indirect;
+  launch.memory.push_back(std::move(*memory));
+}
+
+void Snapshots::add_variables(const LoadedKernel& kernel, CapturedLaunch& launch) {
+  for (const CubinVariable& variable : variables_in(kernel.cubin->bytes)) {
     CUdeviceptr address = 0;
     std::size_t bytes = 0;
-    // The assembler removes a variable that it has folded into the code.
-    if (cu_.cuModuleGetGlobal(&address, &bytes, module, variable.symbol.c_str()) != CUDA_SUCCESS) continue;
-    const auto overlaps = [&](const CapturedMemory& other) {
-      return !other.variable && other.address + other.offset - address < bytes;
-    };
-    if (std::ranges::any_of(launch.memory, overlaps))
-      throw InputError(fmt::format("it reaches {} both by name and by a pointer. Use one way.", variable.name));
-    save({.name = variable.name, .variable = true, .address = address, .bytes = bytes}, variable.search, launch);
+    if (cu().cuModuleGetGlobal(&address, &bytes, kernel.module, variable.symbol.c_str()) != CUDA_SUCCESS ||
+        bytes != variable.bytes)
+      continue;
+    initial_[{launch.cubin, variable.symbol}] = os::page_id(os::list_blob(os::page_ids(variable.initial)));
+    const Residence residence = allocations_->at(address).value_or(CapturedMemory{}).residence;
+    launch.memory.push_back({variable.symbol, address, bytes, residence});
   }
 }
 
-void Snapshots::save(CapturedMemory memory, bool search, CapturedLaunch& launch) const {
-  constexpr std::uint64_t largest = std::uint64_t{4} << 30;
-  if (memory.bytes > largest) {
-    throw InputError(fmt::format("{} points into an allocation of {}, and a capture takes up to {}. Use a smaller one.",
-                                 memory.name, size_text(memory.bytes), size_text(largest)));
+void Snapshots::add_texture(Texture texture, CapturedLaunch& launch) {
+  CUDA_RESOURCE_DESC resource{};
+  std::memcpy(&resource, texture.resource.data(), sizeof resource);
+  if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
+    CUDA_ARRAY3D_DESCRIPTOR array{};
+    require(cu().cuArray3DGetDescriptor(&array, resource.res.array.hArray));
+    texture.array.resize(sizeof array);
+    std::memcpy(texture.array.data(), &array, sizeof array);
+    texture.row_bytes = array.Width * texel_bytes(array);
+    const std::size_t rows = std::max<std::size_t>(array.Height, 1);
+    const std::size_t layers = std::max<std::size_t>(array.Depth, 1);
+    std::string texels(texture.row_bytes * rows * layers, '\0');
+    const CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_ARRAY,
+                             .srcArray = resource.res.array.hArray,
+                             .dstMemoryType = CU_MEMORYTYPE_HOST,
+                             .dstHost = texels.data(),
+                             .dstPitch = texture.row_bytes,
+                             .dstHeight = rows,
+                             .WidthInBytes = texture.row_bytes,
+                             .Height = rows,
+                             .Depth = layers};
+    require(cu().cuMemcpy3D(&copy));
+    const std::vector<os::PageId> ids = os::page_ids(texels);
+    for (std::size_t i = 0; i < ids.size(); ++i)
+      pages_.put(ids[i], std::string_view(texels).substr(i * os::page_bytes, os::page_bytes));
+    texture.texels = {.pages = pages_.put(os::list_blob(ids)), .bytes = texels.size()};
+  } else {
+    reach(resource.resType == CU_RESOURCE_TYPE_LINEAR ? resource.res.linear.devPtr : resource.res.pitch2D.devPtr, true,
+          launch);
   }
-  const std::optional<std::string> contents = read(memory);
-  if (!contents) throw InputError(fmt::format("{} could not be read. Allocate it with cudaMalloc.", memory.name));
-  if (search && holds_address(*contents, memory.address)) {
-    throw InputError(fmt::format(
-        "{} holds pointers stored in device memory, which would lead nowhere in a replay. Store indices instead.",
-        memory.name));
+  launch.attributes.textures.push_back(std::move(texture));
+}
+
+const Snapshots::Contents& Snapshots::save(const CapturedMemory& memory) {
+  if (seen_.contains(memory.address)) return seen_.at(memory.address);
+  auto started = std::chrono::steady_clock::now();
+  const KeptOnHost residence(memory);
+  std::vector<os::PageId> ids(os::pages_in(memory.bytes));
+  for (std::uint64_t first = 0; first < ids.size(); first += batch_pages) {
+    const std::uint64_t bytes =
+        std::min<std::uint64_t>(batch_pages * os::page_bytes, memory.bytes - (first * os::page_bytes));
+    save_batch(memory.address + (first * os::page_bytes), bytes, std::span(ids).subspan(first, os::pages_in(bytes)));
+    const auto now = std::chrono::steady_clock::now();
+    status_->saving_ns +=
+        static_cast<std::uint64_t>(std::chrono::nanoseconds(now - std::exchange(started, now)).count());
   }
-  memory.only_word = only_word(*contents);
-  memory.before = memory.only_word == 0 ? os::digest_of(*contents) : store_.put(*contents);
-  launch.memory.push_back(std::move(memory));
+  Contents contents{pages_.put(os::list_blob(ids))};
+  for (const os::PageId id : ids) std::ranges::copy(pointers_.at(id), std::back_inserter(contents.pointers));
+  return seen_[memory.address] = std::move(contents);
 }
 
-std::optional<std::string> Snapshots::read(const CapturedMemory& memory) const {
-  std::string contents(memory.bytes, '\0');
-  if (memory.bytes == 0 || cu_.cuMemcpyDtoH(contents.data(), memory.address, contents.size()) != CUDA_SUCCESS)
-    return std::nullopt;
-  return contents;
+const Snapshots::Hasher& Snapshots::hasher() {
+  CUcontext context = nullptr;
+  cu().cuCtxGetCurrent(&context);
+  const auto [entry, added] = hashers_.try_emplace(context);
+  CUmodule module = nullptr;
+  if (added && cu().cuModuleLoadData(&module, os::read_file(hasher_path_).data()) == CUDA_SUCCESS &&
+      cu().cuMemAlloc(&entry->second.sums, batch_pages * sizeof(os::PageId)) == CUDA_SUCCESS)
+    cu().cuModuleGetFunction(&entry->second.kernel, module, "warpmeter_helper_page_sums");
+  return entry->second;
 }
 
-bool Snapshots::is_address(std::uint64_t word) const {
-  CUdeviceptr base = 0;
-  std::size_t bytes = 0;
-  return word >> 40 != 0 && cu_.cuMemGetAddressRange(&base, &bytes, word) == CUDA_SUCCESS;
-}
-
-bool Snapshots::is_on_host(std::uint64_t address) const {
-  unsigned type = 0;
-  unsigned managed = 0;
-  cu_.cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address);
-  cu_.cuPointerGetAttribute(&managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
-  return type == CU_MEMORYTYPE_HOST && managed == 0;
-}
-
-bool Snapshots::holds_address(std::string_view contents, std::uint64_t near) const {
-  constexpr std::uint64_t reach = std::uint64_t{1} << 42;
-  int questions_left = 4096;
-  for (std::size_t at = 0; at + sizeof near <= contents.size() && questions_left > 0; at += sizeof near) {
-    const std::uint64_t word = word_at(&contents[at]);
-    if (std::max(word, near) - std::min(word, near) > reach) continue;
-    if (is_address(word)) return true;
-    --questions_left;
+void Snapshots::save_batch(std::uint64_t address, std::uint64_t bytes, std::span<os::PageId> ids) {
+  constexpr std::uint64_t quicker_on_host = 64 << 10;
+  const auto size_of_page = [&](std::size_t i) {
+    return std::min<std::uint64_t>(os::page_bytes, bytes - (i * os::page_bytes));
+  };
+  const bool on_gpu = bytes > quicker_on_host && address % sizeof(os::PageId) == 0 && hasher().kernel != nullptr;
+  if (on_gpu) {
+    CUdeviceptr sums = hasher().sums;
+    std::array<void*, 3> arguments{&address, &bytes, &sums};
+    require(cu().cuMemsetD8(sums, 0, ids.size_bytes()));
+    require(cu().cuLaunchKernel(hasher().kernel, static_cast<unsigned>(ids.size()), 16, 1, 256, 1, 1, 0, nullptr,
+                                arguments.data(), nullptr));
+    fetch(ids.data(), sums, ids.size_bytes());
+    for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = os::page_id(ids[i], size_of_page(i));
   }
-  return false;
+  std::vector<std::pair<std::size_t, std::string>> fresh;
+  std::set<os::PageId> fetched;
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (on_gpu && (pointers_.contains(ids[i]) || !fetched.insert(ids[i]).second)) continue;
+    std::string& page = fresh.emplace_back(i, std::string(size_of_page(i), '\0')).second;
+    fetch(page.data(), address + (i * os::page_bytes), page.size());
+  }
+  os::for_each_in_parallel(fresh.size(), [&](std::size_t k) {
+    const auto& [i, page] = fresh[k];
+    if (!on_gpu) ids[i] = os::page_id(page);
+    save_page(ids[i], page);
+  });
+}
+
+void Snapshots::save_page(os::PageId id, std::string_view bytes) {
+  pages_.put(id, bytes);
+  std::vector<std::uint64_t> pointers = allocations_->pointers_in(bytes);
+  const std::scoped_lock lock(mutex_);
+  pointers_[id] = std::move(pointers);
 }
 
 }  // namespace warpmeter::capture

@@ -1,49 +1,57 @@
 #pragma once
 
-#include <cuda.h>
+#include <span>
 
+#include "capture/inject/allocations.hpp"
+#include "capture/inject/launch_call.hpp"
 #include "capture/launch_log.hpp"
-#include "os/content_store.hpp"
-#include "os/shared_library.hpp"
 
 namespace warpmeter::capture {
 
-/// Reads the program's device memory, from inside the program.
+/// Saves the program's memory, from inside the program, while its GPU is idle. The GPU tells which pages are new, and
+/// only those are copied. All of it throws InputError, with a clause that says why a launch cannot be replayed.
 class Snapshots {
  public:
-  explicit Snapshots(const std::filesystem::path& store) : store_(store) {}
+  Snapshots(const Config& config, std::string_view name, const Allocations& allocations, Status& status);
 
-  /// Whether a launch on this stream only adds a node to a graph.
-  [[nodiscard]] bool builds_graph(CUstream stream) const;
+  /// Saves the kernel's code, and all memory that its arguments and variables lead to.
+  void before(LaunchCall& call);
+  void after(CapturedLaunch& launch);
+  /// Until the next call, each memory is read only once, as suits the kernels of one graph.
+  void memory_changed() { seen_.clear(); }
+  void forget_contexts() { hashers_.clear(); }
 
-  /// Waits for earlier work, and saves the memory that the launch can reach; or sets its refusal.
-  void before(const KernelConfig& order, CUfunction function, CapturedLaunch& launch) const;
-  /// Waits for the launch, and notes what it left.
-  void after(CapturedLaunch& launch) const;
+  /// Without the variables that are still as their module had them.
+  [[nodiscard]] CapturedLaunch worth_logging(CapturedLaunch launch) const;
+  [[nodiscard]] std::uint64_t written() const { return pages_.written(); }
 
  private:
-  struct Driver {
-    os::SharedLibrary library{"libcuda.so.1"};
-    WARPMETER_IMPORT(cuCtxSynchronize);
-    WARPMETER_IMPORT(cuStreamIsCapturing);
-    WARPMETER_IMPORT(cuMemGetAddressRange);
-    WARPMETER_IMPORT(cuPointerGetAttribute);
-    WARPMETER_IMPORT(cuMemcpyDtoH);
-    WARPMETER_IMPORT(cuFuncGetModule);
-    WARPMETER_IMPORT(cuKernelGetFunction);
-    WARPMETER_IMPORT(cuModuleGetGlobal);
+  struct Hasher {
+    CUfunction kernel = nullptr;  ///< Null where it does not load, so that the host must do its work.
+    CUdeviceptr sums = 0;
+  };
+  struct Contents {
+    os::PageId list = 0;
+    std::vector<std::uint64_t> pointers;
   };
 
-  void add_word(const ArgumentWord& word, CapturedLaunch& launch) const;
-  void add_variables(const KernelConfig& order, CUfunction function, CapturedLaunch& launch) const;
-  void save(CapturedMemory memory, bool search, CapturedLaunch& launch) const;
-  [[nodiscard]] std::optional<std::string> read(const CapturedMemory& memory) const;
-  [[nodiscard]] bool is_address(std::uint64_t word) const;
-  [[nodiscard]] bool is_on_host(std::uint64_t address) const;
-  [[nodiscard]] bool holds_address(std::string_view contents, std::uint64_t near) const;
+  void add_variables(const LoadedKernel& kernel, CapturedLaunch& launch);
+  void add_texture(Texture texture, CapturedLaunch& launch);
+  void reach(std::uint64_t address, bool indirect, CapturedLaunch& launch) const;
+  const Contents& save(const CapturedMemory& memory);
+  const Hasher& hasher();
+  void save_batch(std::uint64_t address, std::uint64_t bytes, std::span<os::PageId> ids);
+  void save_page(os::PageId id, std::string_view bytes);
 
-  Driver cu_;
-  os::ContentStore store_;
+  std::string hasher_path_;
+  const Allocations* allocations_;
+  Status* status_;
+  os::PageWriter pages_;
+  std::map<CUcontext, Hasher> hashers_;
+  std::mutex mutex_;                                                              ///< For the next.
+  std::unordered_map<os::PageId, std::vector<std::uint64_t>> pointers_{{0, {}}};  ///< Of each page that is saved.
+  std::map<std::uint64_t, Contents> seen_;                                        ///< By address.
+  std::map<std::pair<os::PageId, std::string>, os::PageId> initial_;              ///< By cubin and variable.
 };
 
 }  // namespace warpmeter::capture

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace warpmeter::client {
+namespace warpmeter {
 
 using Words = std::vector<std::string>;
 
@@ -18,4 +18,4 @@ std::string shell_quoted(std::string_view word);
 /// For showing: the line that split_words would turn into these.
 std::string command_line(std::span<const std::string> words);
 
-}  // namespace warpmeter::client
+}  // namespace warpmeter

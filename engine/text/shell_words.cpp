@@ -1,4 +1,4 @@
-#include "client/shell_words.hpp"
+#include "text/shell_words.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "os/errors.hpp"
 #include "text/strings.hpp"
 
-namespace warpmeter::client {
+namespace warpmeter {
 namespace {
 
 bool is_blank(char letter) { return std::isspace(static_cast<unsigned char>(letter)) != 0; }
@@ -60,4 +60,4 @@ std::string command_line(std::span<const std::string> words) {
   return joined(quoted, " ");
 }
 
-}  // namespace warpmeter::client
+}  // namespace warpmeter

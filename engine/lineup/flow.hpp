@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lineup/uses.hpp"
+
+/// Which launch read what another wrote.
+namespace warpmeter::lineup {
+
+struct Observed;
+
+/// A use, in the program's addresses.
+struct Touch {
+  const CapturedMemory* memory = nullptr;
+  const MemoryUse* use = nullptr;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  bool reads = false;
+  bool writes = false;
+  os::PageId found = 0;                ///< A digest of its bytes before the launch; 0 for zeros.
+  const Observed* producer = nullptr;  ///< The launch that left them so.
+
+  [[nodiscard]] bool overlaps(const Touch& other) const {
+    return address < other.address + other.bytes && other.address < address + bytes;
+  }
+  [[nodiscard]] bool is_input() const { return reads && !writes; }
+};
+
+struct Observed {
+  std::uint32_t number = 0;  ///< As an experiment names it.
+  const CapturedLaunch* launch = nullptr;
+  const OwnKernel* own = nullptr;
+  std::string name;
+  std::uint64_t family = 0;
+  std::uint64_t scalars = 0;  ///< A digest of its arguments, as far as they are surely no pointers or padding.
+  std::vector<Touch> touches;
+
+  [[nodiscard]] std::uint64_t key() const { return family + os::word_hash(scalars, 0); }
+  /// Its largest; null if it has none.
+  [[nodiscard]] const Touch* main_output() const;
+};
+
+/// How a launch depends on one that wrote what it reads.
+enum class Link : std::uint8_t {
+  none,
+  in_turn,  ///< Both only update that memory, or compute it from the same inputs, as rivals do.
+  feeds,
+};
+
+Link link_between(const Observed& earlier, const Observed& later);
+
+/// The launches that have been saved whole, in order. They point into the capture, the kernels and one another.
+std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels, const os::PageReader& pages);
+
+/// Whether the launch reads two arrays that hold nearly the same numbers, as one that compares results does.
+bool compares_results(const Observed& observed, const os::PageReader& pages);
+
+}  // namespace warpmeter::lineup

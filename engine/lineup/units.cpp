@@ -1,0 +1,408 @@
+#include "lineup/units.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <ranges>
+#include <set>
+
+#include "lineup/names.hpp"
+#include "lineup/ranges.hpp"
+#include "text/strings.hpp"
+
+namespace warpmeter::lineup {
+namespace {
+
+using Launches = std::vector<const Observed*>;
+
+std::set<const Observed*> producers_of(const Observed& observed, Link least) {
+  std::set<const Observed*> producers;
+  for (const Touch& touch : observed.touches) {
+    if (touch.producer != nullptr && link_between(*touch.producer, observed) >= least) producers.insert(touch.producer);
+  }
+  return producers;
+}
+
+bool is_next(const Observed& earlier, const Observed& later) {
+  return earlier.launch->process == later.launch->process && earlier.launch->sequence + 1 == later.launch->sequence;
+}
+
+/// Sorts the launches into the work and what only serves it, and joins those of the work that belong together.
+class Gatherer {
+ public:
+  Gatherer(std::span<const Observed> launches, const os::PageReader& pages)
+      : launches_(launches), aside_(launches.size()), whole_(launches.size()), leader_(launches.size()) {
+    std::iota(leader_.begin(), leader_.end(), 0);
+    find_checks(pages);
+    find_set_up();
+    join_side_by_side();
+    join_by_data();
+  }
+
+  [[nodiscard]] Aside aside(const Observed& launch) const { return aside_[index(&launch)]; }
+
+  std::vector<Unit> units() {
+    std::map<std::size_t, Unit> units;
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+      Unit& unit = units[leader_of(i)];
+      if (unit.launches.empty() || aside_[i] == Aside::no) unit.aside = aside_[i];
+      unit.launches.push_back(&launches_[i]);
+      unit.whole = unit.whole || whole_[i];
+    }
+    const auto values = std::views::values(units);
+    return {values.begin(), values.end()};
+  }
+
+ private:
+  [[nodiscard]] std::size_t index(const Observed* launch) const {
+    return static_cast<std::size_t>(launch - launches_.data());
+  }
+
+  std::size_t leader_of(std::size_t i) { return leader_[i] == i ? i : leader_[i] = leader_of(leader_[i]); }
+
+  void join(std::size_t a, std::size_t b) {
+    const auto [first, second] = std::minmax({leader_of(a), leader_of(b)});
+    leader_[second] = first;
+    joined_.insert({a, b});
+  }
+
+  [[nodiscard]] std::vector<std::size_t> consumers_of(std::size_t i) const {
+    std::vector<std::size_t> consumers;
+    for (std::size_t k = i + 1; k < launches_.size(); ++k) {
+      if (link_between(launches_[i], launches_[k]) == Link::feeds) consumers.push_back(k);
+    }
+    return consumers;
+  }
+
+  void find_checks(const os::PageReader& pages) {
+    const auto is_check = [&](std::size_t i) { return aside_[i] == Aside::check; };
+    for (std::size_t i = 0; i < launches_.size(); ++i) {
+      const Observed& each = launches_[i];
+      const std::set<const Observed*> producers = producers_of(each, Link::feeds);
+      if (std::ranges::any_of(producers, [&](const Observed* producer) { return is_check(index(producer)); }) ||
+          (!producers.empty() && has_word(each, "check verify validate compare allclose")) ||
+          compares_results(each, pages))
+        aside_[i] = Aside::check;
+    }
+    // What runs between checks, and only for them, is part of them: the scale of a relative error, say.
+    for (std::size_t i = 1; i < launches_.size(); ++i) {
+      if (!is_check(i - 1) || is_check(i) || !is_next(launches_[i - 1], launches_[i])) continue;
+      const std::set<const Observed*> producers = producers_of(launches_[i], Link::feeds);
+      const auto is_checked = [&](const Observed* each) {
+        return std::ranges::any_of(consumers_of(index(each)), is_check);
+      };
+      if (!producers.empty() && std::ranges::all_of(producers, is_checked)) aside_[i] = Aside::check;
+    }
+  }
+
+  void find_set_up() {
+    // For each launch, the last launches of the work that it leads to.
+    std::vector<std::set<const Observed*>> ends(launches_.size());
+    for (std::size_t i = launches_.size(); i-- > 0;) {
+      const Observed& each = launches_[i];
+      if (aside_[i] != Aside::no) continue;
+      bool feeds = false;
+      for (const std::size_t consumer : consumers_of(i)) {
+        ends[i].insert(ends[consumer].begin(), ends[consumer].end());
+        feeds = feeds || (aside_[consumer] != Aside::check && launches_[consumer].family != each.family);
+      }
+      const bool from_nothing = std::ranges::none_of(each.touches, &Touch::reads);
+      if (has_word(each, "warmup warm_up spin_up dummy noop flush")) {
+        aside_[i] = Aside::warm_up;
+      } else if ((has_set_up_name(each) ? feeds || from_nothing : feeds && from_nothing) ||
+                 (feeds && has_rivals(each, ends[i]))) {
+        aside_[i] = Aside::set_up;
+      } else if (ends[i].empty()) {
+        ends[i].insert(&each);
+      }
+    }
+  }
+
+  /// Whether two of them end in outputs of one size. What leads to both prepares their data, unless it is in a loop
+  /// with them.
+  [[nodiscard]] bool has_rivals(const Observed& start, const std::set<const Observed*>& ends) const {
+    std::map<std::uint64_t, std::uint64_t> key_by_size;
+    const bool found = std::ranges::any_of(ends, [&](const Observed* end) {
+      const Touch* output = end->main_output();
+      return output != nullptr && key_by_size.try_emplace(output->bytes, end->key()).first->second != end->key();
+    });
+    return found && std::ranges::none_of(launches_, [&](const Observed& each) {
+             return each.family == start.family && std::ranges::any_of(producers_of(each, Link::feeds), [&](auto* by) {
+                      return by->number >= start.number;
+                    });
+           });
+  }
+
+  void join_side_by_side() {
+    for (std::size_t first = 0, end = 1; first < launches_.size(); first = end++) {
+      const CapturedLaunch& head = *launches_[first].launch;
+      std::set<std::uint32_t> streams{head.attributes.stream};
+      for (; end < launches_.size() && end - first < most_launches && is_next(launches_[end - 1], launches_[end]);
+           ++end) {
+        const CapturedLaunch& next = *launches_[end].launch;
+        const bool beside = !next.attributes.waits && next.attributes.stream != 0 && head.attributes.stream != 0;
+        if (head.graph ? next.graph != head.graph : !beside) break;
+        streams.insert(next.attributes.stream);
+      }
+      for (std::size_t i = first + 1; i < end && (head.graph || streams.size() > 1); ++i) {
+        join(first, i);
+        whole_[first] = true;
+      }
+    }
+  }
+
+  void join_by_data() {
+    const auto join_where = [&](std::size_t i, Link least, const auto& suits) {
+      for (const Observed* producer : producers_of(launches_[i], least)) {
+        const std::size_t k = index(producer);
+        // A graph or a wave that goes on from the last one is a repeat of it.
+        if (aside_[i] == Aside::no && aside_[k] == Aside::no && !whole_[leader_of(i)] && !whole_[leader_of(k)] &&
+            suits(k))
+          join(k, i);
+      }
+    };
+    for (std::size_t i = 0; i < launches_.size(); ++i) join_where(i, Link::feeds, [](std::size_t) { return true; });
+    // Kernels that update one buffer in turn are rivals, unless they stand in a chain of steps.
+    const auto continues_chain = [&](std::size_t i) {
+      join_where(i, Link::in_turn, [&](std::size_t k) {
+        return is_next(launches_[k], launches_[i]) && launches_[k].family != launches_[i].family &&
+               (joined_.contains(k) || joined_.contains(i));
+      });
+    };
+    for (std::size_t i = 0; i < launches_.size(); ++i) continues_chain(i);
+    for (std::size_t i = launches_.size(); i-- > 0;) continues_chain(i);
+  }
+
+  std::span<const Observed> launches_;
+  std::vector<Aside> aside_;
+  std::vector<bool> whole_;
+  std::vector<std::size_t> leader_;
+  std::set<std::size_t> joined_;
+};
+
+/// One turn of the loop that the launches go round, by `key`; none if they do not.
+template <class Key>
+Launches one_turn(const Launches& launches, std::ptrdiff_t least_turns, const Key& key) {
+  const auto same = [&](const Observed* a, const Observed* b) { return key(a) == key(b); };
+  for (auto first = launches.begin(); first != launches.end(); ++first) {
+    const auto second =
+        std::find_if(first + 1, launches.end(), [&](const Observed* each) { return same(each, *first); });
+    const std::ptrdiff_t length = second - first;
+    if (launches.end() - first >= least_turns * length &&
+        std::equal(second, first + (least_turns * length), first, same))
+      return {first, second};
+  }
+  return {};
+}
+
+/// A digest of the data that it starts from. What a kernel updates in place counts only if it was put there afresh.
+std::uint64_t data_of(const Unit& unit, const Gatherer& gathered) {
+  const std::vector<const Touch*> inputs = unit.inputs();
+  const bool in_place = std::ranges::all_of(inputs, &Touch::writes);
+  std::uint64_t digest = 0;
+  for (const Touch* input : inputs) {
+    const bool afresh = input->producer != nullptr ? gathered.aside(*input->producer) == Aside::set_up
+                                                   : unit.launches.front()->launch->follows_copy;
+    if (!input->writes || (in_place && afresh)) digest += os::word_hash(input->found, 0);
+  }
+  return digest;
+}
+
+class RepeatRemover {
+ public:
+  RepeatRemover(const Gatherer& gathered, Units& out) : gathered_(&gathered), out_(&out) {}
+
+  void add(Unit unit) {
+    if (!unit.whole) drop_doubled_launches(unit);
+    if (unit.whole || !shorten_loop(unit)) {
+      if (std::ranges::all_of(unit.launches, [&](const Observed* each) { return looped_.contains(each->family); }))
+        return;
+    }
+    const auto same = std::ranges::find_if(out_->all, [&](const Unit& each) { return is_repeat(each, unit); });
+    if (same == out_->all.end()) {
+      out_->all.push_back(std::move(unit));
+      return;
+    }
+    for (std::size_t i = 0; i < unit.launches.size(); ++i) count_for(*same->launches[i], *unit.launches[i]);
+  }
+
+  void finish() {
+    // A step that was also launched alone, to time it, is that step.
+    const std::vector<Unit> all = out_->all;
+    std::erase_if(out_->all, [&](const Unit& unit) {
+      return unit.launches.size() == 1 && std::ranges::any_of(all, [&](const Unit& chain) {
+               return chain.launches.size() > 1 && chain.aside == Aside::no &&
+                      std::ranges::any_of(chain.launches,
+                                          [&](const Observed* each) { return is_repeat({{each}}, unit); });
+             });
+    });
+    for (Unit& unit : out_->all) {
+      if (unit.aside == Aside::no && starts_from_zeros(unit) && std::ranges::any_of(all, [&](const Unit& each) {
+            return each.key() == unit.key() && !starts_from_zeros(each);
+          }))
+        unit.aside = Aside::zeros;
+    }
+    keep_first_frames();
+  }
+
+ private:
+  [[nodiscard]] static bool starts_from_zeros(const Unit& unit) {
+    const std::vector<const Touch*> inputs = unit.inputs();
+    const bool in_place = std::ranges::all_of(inputs, &Touch::writes);
+    return std::ranges::all_of(inputs,
+                               [&](const Touch* each) { return each->found == 0 || (each->writes && !in_place); });
+  }
+
+  [[nodiscard]] bool is_repeat(const Unit& first, const Unit& later) const {
+    if (first.key() != later.key() || first.output_bytes() != later.output_bytes()) return false;
+    const std::uint64_t data = data_of(later, *gathered_);
+    const bool goes_on = data == 0 && !starts_from_zeros(later);
+    return first.aside != Aside::no || goes_on || data == data_of(first, *gathered_);
+  }
+
+  void count_for(const Observed& kept, const Observed& repeat) {
+    std::ranges::copy(repeat.launch->times_ns, std::back_inserter(out_->repeat_times[kept.number]));
+  }
+
+  /// A last step that is launched again and again on what one first step left.
+  void drop_doubled_launches(Unit& unit) {
+    Launches kept;
+    for (const Observed* each : unit.launches) {
+      const auto twin = std::ranges::find_if(kept, [&](const Observed* other) {
+        return other->key() == each->key() && producers_of(*other, Link::feeds) == producers_of(*each, Link::feeds);
+      });
+      const bool feeds = std::ranges::any_of(
+          unit.launches, [&](const Observed* later) { return link_between(*each, *later) != Link::none; });
+      if (twin == kept.end() || feeds) {
+        kept.push_back(each);
+      } else {
+        count_for(**twin, *each);
+      }
+    }
+    unit.launches = std::move(kept);
+  }
+
+  /// Says whether the unit is a loop that is new.
+  bool shorten_loop(Unit& unit) {
+    const Launches& all = unit.launches;
+    Launches turn = one_turn(all, 2, [](const Observed* each) { return each->family + each->launch->argument_key(); });
+    if (Launches shorter = one_turn(all, 3, std::mem_fn(&Observed::key)); !shorter.empty()) turn = std::move(shorter);
+    // A counter among the arguments makes each turn look new. The passes of one algorithm do too, and are fewer.
+    constexpr std::size_t most_passes = 40;
+    if (turn.empty() && all.size() > most_passes) turn = one_turn(all, 3, std::mem_fn(&Observed::family));
+    if (turn.empty() && all.size() > most_launches) turn = {all.begin(), all.begin() + most_launches};
+    if (turn.empty() || looped_.contains(turn.front()->family)) return false;
+    for (const Observed* each : turn) looped_.insert(each->family);
+    for (const Observed* each : all) {
+      const auto first = std::ranges::find(turn, each->family, &Observed::family);
+      if (first == turn.end()) add({.launches = {each}, .aside = Aside::outside_loop});
+      if (first != turn.end() && std::ranges::count(turn, each) == 0) count_for(**first, *each);
+    }
+    out_->notes.push_back(
+        fmt::format("{} is launched in a loop. Its first turn is measured.", in_quotes(turn.front()->name)));
+    unit.launches = std::move(turn);
+    return true;
+  }
+
+  /// A few sets of data are a comparison. More are the frames of a stream.
+  void keep_first_frames() {
+    constexpr std::ptrdiff_t most_data_sets = 4;
+    std::map<std::pair<std::uint64_t, std::uint64_t>, std::ptrdiff_t> sets;
+    const auto kind = [](const Unit& unit) { return std::pair(unit.key(), unit.output_bytes()); };
+    for (const Unit& unit : out_->all) sets[kind(unit)] += unit.aside == Aside::no ? 1 : 0;
+    std::set<std::pair<std::uint64_t, std::uint64_t>> seen;
+    std::erase_if(out_->all, [&](const Unit& unit) {
+      return unit.aside == Aside::no && sets[kind(unit)] > most_data_sets && !seen.insert(kind(unit)).second;
+    });
+  }
+
+  const Gatherer* gathered_;
+  Units* out_;
+  std::set<std::uint64_t> looped_;  ///< Families.
+};
+
+Units around_ranges(std::vector<Unit> ranges, Units units, std::span<const Observed> launches,
+                    const Gatherer& gathered) {
+  std::set<std::uint64_t> known;
+  for (Unit& range : ranges) {
+    const auto is_aside = [&](const Observed* each) { return gathered.aside(*each) != Aside::no; };
+    const bool named_so = has_word(range.name, "init setup set_up warmup warm_up prepare check verify");
+    if (ranges.size() > 1 && named_so)
+      range.aside = has_word(range.name, "check verify") ? Aside::check : Aside::set_up;
+    if (ranges.size() > 2 && std::ranges::all_of(range.launches, is_aside) && has_set_up_name(*range.launches.back()))
+      range.aside = Aside::set_up;
+    for (const Observed* each : range.launches) {
+      known.insert(each->family);
+      for (const Observed& other : launches) {
+        const auto& ranges_of_other = other.launch->ranges;
+        if (!range.has(&other) && other.key() == each->key() &&
+            std::ranges::count(ranges_of_other, range.name, &RangeMark::name) > 0 &&
+            std::ranges::count(range.launches, each->key(), &Observed::key) == 1 &&
+            data_of({{&other}}, gathered) == data_of({{each}}, gathered))
+          std::ranges::copy(other.launch->times_ns, std::back_inserter(units.repeat_times[each->number]));
+      }
+    }
+  }
+  units.all = std::move(ranges);
+  for (const Observed& each : launches) {
+    if (known.insert(each.family).second) units.all.push_back({.launches = {&each}, .aside = Aside::outside_ranges});
+  }
+  units.from_ranges = true;
+  return units;
+}
+
+}  // namespace
+
+std::string_view reason_text(Aside aside) {
+  constexpr auto texts =
+      spelled("", "only prepares data", "is a warm-up", "is a warm-up on zeros", "checks a result",
+              "is a self-test at a small size", "is outside the NVTX ranges", "runs outside the loop",
+              "is not part of the sweep", "is smaller than what is measured");
+  return texts.at(static_cast<std::size_t>(aside));
+}
+
+bool has_set_up_name(const Observed& observed) {
+  return has_word(
+      observed,
+      "init initialize setup set_up fill clear reset zero memset rand random distribution arange generate iota");
+}
+
+std::uint64_t Unit::key() const {
+  std::uint64_t sum = 0;
+  for (std::size_t i = 0; i < launches.size(); ++i) sum += os::word_hash(launches[i]->key(), i);
+  return sum;
+}
+
+bool Unit::has(const Observed* launch) const { return std::ranges::count(launches, launch) > 0; }
+
+std::vector<const Touch*> Unit::inputs() const {
+  std::vector<const Touch*> found;
+  for (const Observed* each : launches) {
+    for (const Touch& touch : each->touches) {
+      const auto is_it = [&](const Touch* other) { return other->address == touch.address; };
+      if (touch.reads && !has(touch.producer) && std::ranges::none_of(found, is_it)) found.push_back(&touch);
+    }
+  }
+  return found;
+}
+
+const Touch* Unit::output() const {
+  for (const Observed* each : std::views::reverse(launches)) {
+    if (const Touch* own = each->main_output()) return own;
+  }
+  return nullptr;
+}
+
+Units units_of(std::span<const Observed> launches, const os::PageReader& pages) {
+  Units units;
+  Gatherer gathered(launches, pages);
+  if (std::vector<Unit> ranges = units_of_ranges(launches, units.notes); !ranges.empty())
+    return around_ranges(std::move(ranges), std::move(units), launches, gathered);
+  RepeatRemover remover(gathered, units);
+  for (Unit& unit : gathered.units()) remover.add(std::move(unit));
+  remover.finish();
+  return units;
+}
+
+}  // namespace warpmeter::lineup

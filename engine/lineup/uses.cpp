@@ -1,0 +1,177 @@
+#include "lineup/uses.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ptx/kernel_traits.hpp"
+
+namespace warpmeter::lineup {
+namespace {
+
+/// A pointer among the parameters, or a variable, with the memory that it leads to.
+struct Way {
+  std::string name;
+  PointerSite site;
+  const Layout* element = nullptr;
+  std::optional<std::size_t> memory;
+  std::uint64_t address = 0;
+};
+
+std::vector<Way> ways_of(const CapturedLaunch& launch, const Code& code) {
+  std::vector<Way> ways;
+  for (std::size_t i = 0; i < code.parameters.size(); ++i) {
+    for (const PointerField& pointer : code.parameters[i].pointers) {
+      const std::uint64_t address = launch.word_at(launch.parameters[i].offset + pointer.offset);
+      ways.push_back({code.parameters[i].name + pointer.path,
+                      {i, pointer.offset},
+                      &pointer.pointee,
+                      launch.memory_at(address),
+                      address});
+    }
+  }
+  for (std::size_t i = 0; i < code.symbols.size(); ++i) {
+    const auto saved = std::ranges::find(launch.memory, code.symbols[i].linkage_name, &CapturedMemory::symbol);
+    if (saved == launch.memory.end()) continue;
+    ways.push_back({code.symbols[i].name,
+                    {code.parameters.size() + i, 0},
+                    &code.symbols[i].element,
+                    static_cast<std::size_t>(saved - launch.memory.begin()),
+                    saved->address});
+  }
+  return ways;
+}
+
+std::set<std::uint64_t> pointers_of(const CapturedLaunch& launch) {
+  std::set<std::uint64_t> pointers;
+  for (std::size_t offset = 0; offset < launch.arguments.size(); offset += sizeof(std::uint64_t)) {
+    if (launch.memory_at(launch.word_at(offset))) pointers.insert(launch.word_at(offset));
+  }
+  return pointers;
+}
+
+void join_split_outputs(std::vector<MemoryUse>& uses) {
+  for (std::size_t i = uses.size(); i-- > 1;) {
+    MemoryUse& first = uses[i - 1];
+    if (first.memory != uses[i].memory || first.offset + first.bytes != uses[i].offset || !first.access.writes() ||
+        first.access != uses[i].access)
+      continue;
+    first.bytes += uses[i].bytes;
+    uses.erase(uses.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
+void name_uses(CapturedLaunch& launch, const Code& code) {
+  for (const Way& way : ways_of(launch, code)) {
+    for (MemoryUse& use : launch.uses) {
+      if (use.name.empty() && use.memory == way.memory && launch.memory[use.memory].address + use.offset == way.address)
+        use.name = way.name;
+    }
+  }
+}
+
+}  // namespace
+
+const OwnKernel* kernel_of(const OwnKernels& kernels, const CapturedLaunch& launch) {
+  const auto found = kernels.find(launch.symbol);
+  const auto fits = [](const ParameterPlace& place, const Parameter& each) { return place.bytes == each.type.size; };
+  return found != kernels.end() && std::ranges::equal(launch.parameters, found->second.code->parameters, fits)
+             ? &found->second
+             : nullptr;
+}
+
+bool is_describable(const CapturedLaunch& launch, const Code& code) {
+  const LaunchAttributes& attributes = launch.attributes;
+  if (!launch.refusal.empty() || why_not_replayable(code) || attributes.window || !attributes.textures.empty())
+    return false;
+  const std::vector<Way> ways = ways_of(launch, code);
+  for (const Way& way : ways) {
+    if (!way.memory && way.address != 0) return false;
+    if (!way.memory) continue;
+    const CapturedMemory& memory = launch.memory[*way.memory];
+    if (way.element->size == 0 || memory.bytes % way.element->size != 0 || memory.holds_pointers ||
+        memory.residence == Residence::host || (!memory.symbol.empty() && launch.memory_at(memory.address)))
+      return false;
+  }
+  return std::ranges::all_of(
+      pointers_of(launch), [&](std::uint64_t pointer) { return std::ranges::count(ways, pointer, &Way::address) > 0; });
+}
+
+std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code) {
+  const KernelTraits traits = ptx::traits_of(code);
+  std::vector<MemoryUse> uses;
+  for (const Way& way : ways_of(launch, code)) {
+    if (!way.memory) continue;
+    const CapturedMemory& memory = launch.memory[*way.memory];
+    auto use = std::ranges::find(uses, *way.memory, &MemoryUse::memory);
+    if (use == uses.end()) use = uses.insert(use, {*way.memory, 0, memory.bytes, {}, way.name});
+    const PointerAccess access = traits.access(way.site);
+    use->access = {use->access.loads || access.loads, use->access.stores || access.stores,
+                   use->access.updates || access.updates};
+  }
+  return uses;
+}
+
+std::vector<MemoryUse> pieces_of(const CapturedLaunch& launch, const os::PageReader& pages) {
+  const std::set<std::uint64_t> pointers = pointers_of(launch);
+  std::vector<MemoryUse> pieces;
+  for (std::size_t i = 0; i < launch.memory.size(); ++i) {
+    const CapturedMemory& memory = launch.memory[i];
+    const bool whole = !memory.symbol.empty() || memory.holds_pointers || memory.indirect;
+    for (std::uint64_t offset = 0; offset < memory.bytes; offset += pieces.back().bytes) {
+      const auto next = pointers.upper_bound(memory.address + offset);
+      const std::uint64_t end = whole || next == pointers.end() ? memory.bytes : *next - memory.address;
+      const std::uint64_t bytes = std::min(end, memory.bytes) - offset;
+      const os::PageId after = memory.after.value_or(memory.before);
+      const bool changed =
+          after != memory.before && pages.digest(after, offset, bytes) != pages.digest(memory.before, offset, bytes);
+      const bool reached = whole || changed || pointers.contains(memory.address + offset);
+      pieces.push_back({i, offset, bytes, {.loads = reached, .stores = changed}});
+    }
+  }
+  return pieces;
+}
+
+void settle_uses(std::vector<CapturedLaunch>& launches, const OwnKernels& kernels) {
+  std::map<std::uint32_t, std::set<std::uint64_t>> pointers;
+  for (const CapturedLaunch& launch : launches) pointers[launch.process].merge(pointers_of(launch));
+  for (CapturedLaunch& launch : launches) {
+    const OwnKernel* own = kernel_of(kernels, launch);
+    if (own != nullptr && is_describable(launch, *own->code)) continue;
+    std::erase_if(launch.uses, [](const MemoryUse& use) { return !use.access.reads() && !use.access.writes(); });
+    join_split_outputs(launch.uses);
+    const std::set<std::uint64_t>& known = pointers[launch.process];
+    for (MemoryUse& use : launch.uses) {
+      const CapturedMemory& memory = launch.memory[use.memory];
+      const auto next = known.upper_bound(memory.address + use.offset);
+      if (!use.access.writes() && memory.symbol.empty() && next != known.end())
+        use.bytes = std::min(use.bytes, *next - memory.address - use.offset);
+    }
+    if (own != nullptr) name_uses(launch, *own->code);
+  }
+}
+
+const Layout* element_named(const Code& code, const std::string& name) {
+  for (const Parameter& parameter : code.parameters) {
+    for (const PointerField& pointer : parameter.pointers) {
+      if (parameter.name + pointer.path == name) return &pointer.pointee;
+    }
+  }
+  const auto symbol = std::ranges::find(code.symbols, name, &Symbol::name);
+  return symbol == code.symbols.end() ? nullptr : &symbol->element;
+}
+
+std::vector<PassedValue> passed_values(const CapturedLaunch& launch, const Code& code) {
+  std::vector<PassedValue> values;
+  for (std::size_t i = 0; i < code.parameters.size(); ++i) {
+    const Parameter& parameter = code.parameters[i];
+    const auto bytes = std::as_bytes(std::span(launch.arguments)).subspan(launch.parameters.at(i).offset);
+    for (const Field& field : parameter.type.fields) {
+      PassedValue& value = values.emplace_back(PassedValue{parameter.name + field.path, field.scalar});
+      for (std::uint64_t at = 0; at < field.count; ++at)
+        value.numbers.push_back(load(field.scalar, &bytes[field.offset + (at * size_of(field.scalar))]));
+    }
+  }
+  return values;
+}
+
+}  // namespace warpmeter::lineup

@@ -1,0 +1,66 @@
+#include "worker/listings.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "os/trace.hpp"
+
+namespace warpmeter::worker {
+
+Listings::Listings(const Preparation& preparation, const Link& link) : preparation_(&preparation), link_(&link) {
+  for (const PreparedVariant& variant : preparation.variants) {
+    for (const LaunchCode& each : variant.code) {
+      if (!each.module || std::ranges::count(pending_, each.module) > 0) continue;
+      static_cast<void>(each.module->disassembly());
+      pending_.push_back(each.module);
+    }
+  }
+}
+
+void Listings::send_ready() {
+  std::erase_if(pending_, [this](const compile::ModulePtr& module) {
+    const bool ready = module->disassembly().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    if (ready) send(*module);
+    return ready;
+  });
+}
+
+std::vector<CodePtr> Listings::wait_for(std::size_t variant) {
+  std::vector<CodePtr> codes;
+  for (const LaunchCode& each : preparation_->variants[variant].code) {
+    if (std::erase(pending_, each.module) > 0) send(*each.module);
+    codes.push_back(each.module
+                        ? listed_.at(each.code)
+                        : std::make_shared<const Code>(Code{.sass_missing = "Its code has not been disassembled."}));
+  }
+  return codes;
+}
+
+void Listings::send_all() {
+  for (const compile::ModulePtr& module : std::exchange(pending_, {})) send(*module);
+}
+
+void Listings::send(const compile::Module& module) {
+  const os::Span span("waiting for nvdisasm");
+  const std::shared_future<compile::Disassembly> disassembly = module.disassembly();
+  while (disassembly.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) link_->check_cancelled();
+
+  std::map<CodePtr, std::vector<std::pair<std::size_t, std::size_t>>> holders;
+  for (std::size_t i = 0; i < preparation_->variants.size(); ++i) {
+    const std::vector<LaunchCode>& code = preparation_->variants[i].code;
+    for (std::size_t k = 0; k < code.size(); ++k) {
+      if (code[k].module.get() == &module) holders[code[k].code].emplace_back(i, k);
+    }
+  }
+  for (const auto& [bare, variants] : holders) {
+    Code code = *bare;
+    code.instructions = compile::instructions_of(disassembly.get().listing, code.symbol);
+    code.sass_missing = disassembly.get().missing;
+    if (code.instructions.empty() && !code.sass_missing)
+      code.sass_missing = "nvdisasm's listing could not be read. Use the nvdisasm of CUDA 12 or 13.";
+    link_->send(protocol::Disassembled{variants, code.instructions, code.sass_missing});
+    listed_[bare] = std::make_shared<const Code>(std::move(code));
+  }
+}
+
+}  // namespace warpmeter::worker

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "plan/buffers.hpp"
+#include "worker/preparation.hpp"
+#include "worker/replays.hpp"
+
+namespace warpmeter::worker {
+
+/// A variant with its code. It has either that or an error.
+struct Planned {
+  VariantSpec spec;
+  std::optional<Replay> replay;
+  std::vector<LaunchCode> code;
+  std::optional<std::string> error;
+  std::string log;
+};
+
+/// Gives the preparation's variants, which stand beside `all`, their points and launches. Throws InputError.
+void plan_launches(std::span<const Planned> all, const plan::ContentFinder& finder, const OpenCapture* capture,
+                   Preparation& preparation);
+
+}  // namespace warpmeter::worker

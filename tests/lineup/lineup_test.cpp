@@ -1,0 +1,236 @@
+#include <gmock/gmock.h>
+
+#include "lineup/names.hpp"
+#include "support/errors.hpp"
+#include "support/made_up_program.hpp"
+#include "text/strings.hpp"
+
+namespace warpmeter::test {
+namespace {
+
+using testing::ElementsAre;
+
+class Lineup : public testing::Test, public MadeUpProgram {
+ protected:
+  GroupKind kind() { return group_named(proposed().parsed, "").kind; }
+
+  std::uint64_t in = allocate(1);
+  std::uint64_t middle = allocate();
+  std::uint64_t out = allocate();
+};
+
+TEST_F(Lineup, RepeatsCollapseAndLendTheirTimes) {
+  launch("plain", {{in}, {out}, 0, 5});
+  copy_to(out, 0);
+  launch("plain", {{in}, {out}, 0, 5}).times_ns = {3000, 3000};
+  launch("tiled", {{in}, {out}});
+  EXPECT_THAT(ticked(), ElementsAre("plain", "tiled"));
+  EXPECT_EQ(lineup::in_program({capture.launches.data()}).time_ns, 3000);
+}
+
+TEST_F(Lineup, TheWarmUpOnZerosNeverCounts) {
+  const std::uint64_t data = allocate();
+  const std::uint64_t bins = allocate();
+  launch("count_plain", {{data, bins}, {bins}});
+  launch("count_match", {{data, out}, {out}});
+  launch("make", {{}, {data}});
+  launch("count_plain", {{data, bins}, {bins}});
+  launch("count_match", {{data, out}, {out}});
+  EXPECT_THAT(ticked(), ElementsAre("count_plain", "count_match"));
+  EXPECT_EQ(proposed().parsed.variants[0].replay, Replayed{4});
+}
+
+TEST_F(Lineup, TheSamePointersWithNewDataAreAnotherVariant) {
+  for (const char* maker : {"make_sorted", "make_shuffled"}) {
+    launch(maker, {{}, {middle}});
+    launch("gather", {{in, middle}, {out}});
+  }
+  EXPECT_THAT(ticked(), ElementsAre("gather (after make_sorted)", "gather (after make_shuffled)"));
+}
+
+TEST_F(Lineup, ManySetsOfDataAreFrames) {
+  for (std::uint32_t frame = 2; frame < 9; ++frame) {
+    copy_to(in, frame);
+    launch("blur", {{in}, {out}});
+  }
+  EXPECT_THAT(ticked(), ElementsAre("blur"));
+}
+
+TEST_F(Lineup, AChainIsTheRivalOfAFusedKernel) {
+  launch("square", {{in}, {middle}});
+  launch("add", {{middle}, {out}});
+  launch("fused", {{in}, {allocate()}});
+  EXPECT_THAT(ticked(), ElementsAre("square + add", "fused"));
+  EXPECT_EQ(kind(), GroupKind::rivals);
+}
+
+TEST_F(Lineup, TheHostsWriteInBetweenKeepsThemApart) {
+  launch("square", {{in}, {middle}});
+  copy_to(middle, 7);
+  launch("add", {{middle}, {out}});
+  EXPECT_THAT(ticked(), ElementsAre("square", "add"));
+}
+
+TEST_F(Lineup, OneTurnOfALoopIsShownAsSteps) {
+  for (int step = 0; step < 7; ++step) {
+    launch("wrap_top", {{in}, {in}});
+    launch("wrap_left", {{in}, {in}});
+    launch("diffuse", {{in}, {out}});
+    std::swap(in, out);
+  }
+  EXPECT_THAT(ticked(), ElementsAre("wrap_top", "wrap_left", "diffuse"));
+  EXPECT_EQ(kind(), GroupKind::steps);
+}
+
+TEST_F(Lineup, KernelsThatUpdateOneBufferInTurnAreRivals) {
+  launch("in_order", {{in}, {in}});
+  launch("hopping", {{in}, {in}});
+  launch("product", {{middle}, {out}});
+  launch("product_with_beta", {{middle, out}, {out}});
+  EXPECT_THAT(ticked(), ElementsAre("in_order", "hopping", "product", "product_with_beta"));
+  EXPECT_EQ(kind(), GroupKind::rivals);
+}
+
+TEST_F(Lineup, PreparationAndTheComparisonOfResultsAreSetAside) {
+  const std::uint64_t other = allocate();
+  const std::uint64_t distance = allocate();
+  launch("scale", {{in}, {middle}});
+  launch("library", {{middle}, {out}, 0, 5});
+  launch("mine", {{middle}, {other}, 0, 5});
+  launch("subtract", {{out, other}, {distance}});
+  launch("largest", {{distance}, {allocate(0, 4)}});
+  EXPECT_THAT(ticked(), ElementsAre("library", "mine"));
+  EXPECT_TRUE(says(joined(notes, "\n"), {"checks a result: “subtract”, “largest”", "prepares data: “scale”"}));
+}
+
+TEST_F(Lineup, ASelfTestIsSetAsideAndOtherSizesAreOtherGroups) {
+  for (const std::uint64_t bytes : {256U, 65536U, 262144U}) {
+    const std::uint64_t data = allocate(2, bytes);
+    // Each size has code of its own, so they make no sweep.
+    for (const char* kernel : {"a", "b"}) {
+      CapturedLaunch& made = launch(kernel, {{data}, {allocate(0, bytes)}, 0, 0, bytes / 256});
+      made.cubin = bytes;
+      made.times_ns = {static_cast<double>(bytes)};
+    }
+  }
+  EXPECT_THAT(ticked(), ElementsAre("a and rivals, 256 KiB: a", "a and rivals, 256 KiB: b", "a and rivals, 64.0 KiB: a",
+                                    "a and rivals, 64.0 KiB: b"));
+}
+
+TEST_F(Lineup, AHostLoopOverAnArgumentIsASweepOfTheValuesThatAllHave) {
+  for (const std::int32_t n : {256, 512, 1024, 2048}) launch_own("sum_cub", in, out, n);
+  for (const std::int32_t n : {512, 1024, 2048}) launch_own("sum_tile", in, out, n);
+  const Experiment experiment = proposed().parsed;
+  ASSERT_EQ(experiment.setup.params.size(), 1);
+  EXPECT_THAT(experiment.setup.params[0].values, ElementsAre("2048", "1024", "512"));
+  EXPECT_EQ(experiment.variants.at(1).replay, (Replayed{7, 6, 5}));
+}
+
+TEST_F(Lineup, LaunchesSideBySideOnStreamsAreOneVariant) {
+  launch("whole", {{in}, {in}});
+  copy_to(in, 1);
+  for (std::uint32_t part = 0; part < 4; ++part) {
+    launch("chunk", {{in}, {in}, static_cast<std::int32_t>(part)}).attributes = {.stream = part + 1,
+                                                                                 .waits = part == 0};
+  }
+  EXPECT_THAT(ticked(), ElementsAre("whole", "chunk × 4"));
+}
+
+TEST_F(Lineup, RangesNameVariantsAndTheirLastTimeCounts) {
+  launch("fill", {{}, {in}});
+  for (int round = 0; round < 2; ++round) {
+    enter_range("eager");
+    for (int repeat = 0; repeat < 5; ++repeat) {
+      launch("square", {{in}, {middle}});
+      launch("add", {{middle}, {out}});
+    }
+    enter_range("triton");
+    for (int repeat = 0; repeat < 5; ++repeat) launch("fused", {{in}, {out}});
+  }
+  EXPECT_THAT(ticked(), ElementsAre("eager", "triton"));
+  const VariantSpec eager = proposed().parsed.variants[0];
+  EXPECT_EQ(eager.replay, Replayed{17});
+  EXPECT_EQ(eager.then.size(), 1);
+}
+
+TEST_F(Lineup, WhatARivalLeftIsMarkedAndWhatTheHostWroteIsNot) {
+  launch_own("sum_cub", in, out, 4096);
+  launch_own("sum_tile", in, out, 4096);
+  copy_to(out, 9);
+  launch_own("sum_atomic", in, out, 4096);
+  const Experiment experiment = proposed().parsed;
+  std::vector<std::string> marked;
+  for (const VariantSpec& variant : experiment.variants) {
+    for (const auto& [name, arg] : setup_of(experiment, variant).args) {
+      const auto* buffer = std::get_if<BufferSpec>(&arg.content);
+      if (variant.ticked && buffer != nullptr && buffer->left_over) marked.push_back(variant.name);
+    }
+  }
+  EXPECT_THAT(marked, ElementsAre("sum_tile"));
+}
+
+TEST_F(Lineup, ASizeCanBeChangedOnlyWhereEverythingFollowsIt) {
+  const std::uint64_t total = allocate(0, 4);
+  launch_own("sum_atomic", in, total, 4096);
+  EXPECT_TRUE(says(proposed().toml.text,
+                   {"[params]\nn = 4096", "ceil(n / block_x)", R"(in = { count = "n", fill = "captured")"}));
+  // A buffer that nothing explains, and a rival with no source.
+  capture.launches.clear();
+  launch_own("sum_atomic", allocate(1, 5 * usual_bytes / 4), total, 4096);
+  EXPECT_TRUE(proposed().parsed.setup.params.empty());
+  capture.launches.clear();
+  launch_own("sum_atomic", in, total, 4096);
+  launch("library", {{in}, {allocate(0, 4)}});
+  EXPECT_TRUE(proposed().parsed.setup.params.empty());
+}
+
+TEST_F(Lineup, ALaunchThatCannotBeReplayedIsStillAVariant) {
+  launch("plain", {{in}, {out}});
+  launch("surface", {}).refusal = "it uses a surface.";
+  EXPECT_THAT(ticked(), ElementsAre("plain", "surface"));
+}
+
+TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
+  launch_own("sum_tile", in, out, 4096);
+  capture.launched.clear();
+  capture.launches.clear();
+  launch_own("sum_cub", in, out, 4096);
+  capture.sources = {
+      {"k.cu", "if (argv[1]) sum_tile<<<n / 512, 256>>>(in, out, n); else sum_cub<<<n / 256, 256>>>(in, out, n);"}};
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub"));
+  EXPECT_TRUE(says(notes.back(), {"never launched “sum_tile”", "--command"}));
+  capture.sources[0].text = replaced(capture.sources[0].text, "512", "256");
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub", "sum_tile"));
+}
+
+TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) {
+  launch("square", {{in}, {middle}});
+  launch("add", {{middle}, {out}});
+  // A framework's tensor is part of a larger allocation.
+  launch("fused", {{in}, {allocate(0, 3 * usual_bytes)}}).uses[1].bytes = usual_bytes;
+  const auto& all = capture.launches;
+  const auto plans = lineup::replays_of(std::vector<lineup::Chain>{{all.data(), &all[1]}, {&all[2]}}, source());
+  const auto described = [](const Launch& launch) {
+    std::vector<std::string> texts;
+    for (const PlacedBuffer& each : launch.placed)
+      texts.push_back(each.buffer.name + " " + each.buffer.element.name + " " + std::to_string(each.buffer.count));
+    return texts;
+  };
+  EXPECT_THAT(described(plans[0][1]), ElementsAre("output float 4096", "buffer 1 float 4096"));
+  EXPECT_THAT(described(plans[1][0]),
+              ElementsAre("output float 4096", "buffer 1 float 4096", "other memory uint8 32768"));
+}
+
+TEST(ReadableName, ALibrarysKernelIsNamedByWhatItDoes) {
+  using lineup::readable_name;
+  EXPECT_EQ(
+      readable_name(
+          "_ZN2at6native29vectorized_elementwise_kernelILi4ENS0_21CUDAFunctorOnSelf_addIfEESt5arrayIPcLm2EEEEviT0_T1_"),
+      "add");
+  EXPECT_EQ(readable_name("nvjet_sm90_tst_256x128_64x4_1x2_h_bz_coopA_NNT"),
+            "cuBLAS nvjet_sm90_tst_256x128_64x4_1x2_h_bz");
+  EXPECT_EQ(readable_name("_Z4tileILi32EEvPf"), "tile<32>");
+}
+
+}  // namespace
+}  // namespace warpmeter::test
