@@ -41,6 +41,7 @@ void on_driver_call(Recorder& recorder, const CUpti_CallbackData& data) {
     if (auto entered = pending ? std::nullopt : on_entry(recorder, data)) pending.emplace(std::move(*entered));
     return;
   }
+  if (data.functionReturnValue == nullptr) return;
   const CUresult outcome = *static_cast<const CUresult*>(data.functionReturnValue);
   if (pending) {
     if (launches) recorder.leave(*std::exchange(pending, std::nullopt), outcome);
@@ -54,7 +55,8 @@ void on_driver_call(Recorder& recorder, const CUpti_CallbackData& data) {
 void CUPTIAPI on_callback(void* user, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   Recorder& recorder = *static_cast<Recorder*>(user);
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) {
-    on_resource(recorder, id, *static_cast<const CUpti_ResourceData*>(data));
+    // Some events, such as the end of cuInit, come with no data.
+    if (data != nullptr) on_resource(recorder, id, *static_cast<const CUpti_ResourceData*>(data));
     return;
   }
   // The recorder calls the driver too.
