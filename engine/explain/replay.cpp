@@ -39,10 +39,10 @@ std::optional<ReplayGap> replay_gap(const Point& point) {
   if (own.bytes == ReplayedBytes::different) return ReplayGap::other_bytes;
   const double replayed = replayed_sum_ns(point);
   if (!own.time_ns || !times_are_apart(*own.time_ns, replayed)) return std::nullopt;
-  if (*own.time_ns > replayed) return own.managed ? ReplayGap::page_migration : ReplayGap::not_known;
-  // A program may find only a part of its data in the cache, so any time from the warm one up is explained.
-  const bool warm_explains =
-      own.warm_ns && (*own.warm_ns <= *own.time_ns || !times_are_apart(*own.warm_ns, *own.time_ns));
+  if (*own.time_ns > replayed && own.managed) return ReplayGap::page_migration;
+  // A program may find only a part of its data in the cache, so any time between the two replays is explained.
+  const bool warm_explains = own.warm_ns && ((*own.warm_ns <= *own.time_ns) == (*own.time_ns <= replayed) ||
+                                             !times_are_apart(*own.warm_ns, *own.time_ns));
   return warm_explains ? ReplayGap::warm_cache : ReplayGap::not_known;
 }
 

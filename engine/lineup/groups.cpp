@@ -164,6 +164,7 @@ std::string_view rivalry(const Unit& a, const Unit& b) {
   if (reduces(a) && reduces(b) && share_an_input(a, b)) return "they reduce the same input";
   if (own->bytes == other->bytes && (!reduces(a) || !reduces(b) || data_bytes(a) == data_bytes(b)))
     return "they write buffers of one size";
+  if (!a.name.empty() && share_an_input(a, b)) return "they are NVTX ranges that read the same input";
   return {};
 }
 
@@ -188,17 +189,12 @@ struct Group {
   }
 };
 
-Group group_of_ranges(std::vector<Candidate> members) {
-  bool steps = members.size() > 1;
-  for (std::size_t i = 1; i < members.size(); ++i) {
-    steps = steps && std::ranges::any_of(std::span(members).first(i), [&](const Candidate& earlier) {
-              return feeds(earlier.unit(), members[i].unit());
-            });
-  }
-  return {std::move(members),
-          {.kind = steps ? GroupKind::steps : GroupKind::rivals,
-           .reason = steps ? "The program's NVTX ranges, each of which reads what one before it wrote."
-                           : "The program's NVTX ranges."}};
+/// Whether each reads what one before it wrote.
+bool are_steps(std::span<const Candidate> all) {
+  return all.size() > 1 && std::ranges::all_of(all.subspan(1), [&](const Candidate& later) {
+           return std::any_of(all.data(), &later,
+                              [&](const Candidate& earlier) { return feeds(earlier.unit(), later.unit()); });
+         });
 }
 
 /// A chain with no rival is shown step by step.
@@ -235,15 +231,16 @@ std::vector<Group> groups_by_data(std::vector<Candidate> candidates) {
 }
 
 void name_groups(std::vector<Group>& groups) {
+  const auto lead = [](const Group& group) {
+    const Unit& first = group.members.front().unit();
+    return first.name.empty() ? first.launches.front()->name : first.name;
+  };
   std::set<std::string> taken;
   for (Group& group : groups) {
     const Unit& first = group.members.front().unit();
-    std::string name = first.launches.front()->name + (group.members.size() == 1             ? ""
-                                                       : group.spec.kind == GroupKind::steps ? " and later steps"
-                                                                                             : " and rivals");
-    const auto same_start = [&](const Group& other) {
-      return other.members.front().unit().launches.front()->name == first.launches.front()->name;
-    };
+    std::string name = lead(group);
+    if (group.members.size() > 1) name += group.spec.kind == GroupKind::steps ? " and later steps" : " and rivals";
+    const auto same_start = [&](const Group& other) { return lead(other) == lead(group); };
     if (std::ranges::count_if(groups, same_start) > 1) name += ", " + size_text(data_bytes(first));
     while (!taken.insert(name).second) name += " again";
     group.spec.name = groups.size() == 1 ? "" : name;
@@ -279,13 +276,19 @@ Lineup line_up(Units& units) {
     if (unit.aside == Aside::no) ticked.push_back({{unit}});
   }
 
-  std::vector<Group> groups =
-      units.from_ranges ? std::vector{group_of_ranges(std::move(ticked))} : groups_by_data(std::move(ticked));
-  constexpr std::size_t most_groups = 4;
+  std::vector<Group> groups;
+  if (units.from_ranges && are_steps(ticked)) {
+    groups = {{std::move(ticked),
+               {.kind = GroupKind::steps, .reason = "Steps: each NVTX range reads what one before it wrote."}}};
+  } else {
+    groups = groups_by_data(std::move(ticked));
+  }
+  // What the author has named is always wanted.
+  const std::size_t most_groups = units.from_ranges ? most_variants : 4;
   for (; groups.size() > most_groups; groups.pop_back()) {
     for (const Candidate& member : groups.back().members) units.all.emplace_back(member.unit()).aside = Aside::minor;
   }
-  if (!units.from_ranges) name_groups(groups);
+  name_groups(groups);
   for (Group& group : groups) {
     for (Candidate& member : group.members) lineup.candidates.push_back({std::move(member.points), group.spec.name});
     if (!group.spec.reason.empty()) lineup.groups.push_back(group.spec);

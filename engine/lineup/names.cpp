@@ -30,15 +30,14 @@ std::vector<std::string_view> names_in(std::string_view text) {
 
 /// PyTorch and Thrust run most operations through a few kernels, and name each in a template argument.
 std::string operation_in(std::string_view arguments) {
-  std::string found;
   for (const std::string_view name : names_in(arguments)) {
     std::string plain(name);
     for (const char* noise : {"CUDAFunctorOnSelf_", "CUDAFunctorOnOther_", "CUDAFunctor_", "_kernel_cuda",
-                              "_kernel_impl", "_kernel", "_functor", "Functor", "_cuda", "Ops"})
+                              "_kernel_impl", "_kernel", "_functor", "Functor", "_cuda", "Ops", "launch_"})
       plain = replaced(plain, noise, "");
     if (plain != name && !is_among(plain, "Binary AUnary BUnary gpu gpu_nocast")) return plain;
   }
-  return found;
+  return {};
 }
 
 std::string lower_words(std::string_view name) {

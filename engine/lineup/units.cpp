@@ -76,23 +76,21 @@ class Gatherer {
   }
 
   void find_checks(const os::PageReader& pages) {
-    const auto is_check = [&](std::size_t i) { return aside_[i] == Aside::check; };
-    for (std::size_t i = 0; i < launches_.size(); ++i) {
-      const Observed& each = launches_[i];
-      const std::set<const Observed*> producers = producers_of(each, Link::feeds);
-      if (std::ranges::any_of(producers, [&](const Observed* producer) { return is_check(index(producer)); }) ||
-          (!producers.empty() && has_word(each, "check verify validate compare allclose")) ||
-          compares_results(each, pages))
-        aside_[i] = Aside::check;
-    }
-    // What runs between checks, and only for them, is part of them: the scale of a relative error, say.
-    for (std::size_t i = 1; i < launches_.size(); ++i) {
-      if (!is_check(i - 1) || is_check(i) || !is_next(launches_[i - 1], launches_[i])) continue;
-      const std::set<const Observed*> producers = producers_of(launches_[i], Link::feeds);
-      const auto is_checked = [&](const Observed* each) {
-        return std::ranges::any_of(consumers_of(index(each)), is_check);
-      };
-      if (!producers.empty() && std::ranges::all_of(producers, is_checked)) aside_[i] = Aside::check;
+    std::set<const Observed*> checked;
+    const auto is_check = [&](const Observed* each) { return aside_[index(each)] == Aside::check; };
+    for (const Observed& each : launches_) {
+      const std::set<const Observed*> producers = producers_of(each, Link::in_turn);
+      // A check goes on until the host looks at its answer, and may read the results again on the way.
+      const bool goes_on = &each != launches_.data() && is_check(&each - 1) && is_next(*(&each - 1), each) &&
+                           !each.launch->attributes.waits && std::ranges::all_of(each.touches, [&](const Touch& touch) {
+                             return !touch.reads || checked.contains(touch.producer) || touch.found == 0;
+                           });
+      if (!goes_on && std::ranges::none_of(producers, is_check) && !compares_results(each, pages) &&
+          (producers.empty() || !has_word(each, "check verify validate compare allclose")))
+        continue;
+      aside_[index(&each)] = Aside::check;
+      checked.insert(producers.begin(), producers.end());
+      checked.insert(&each);
     }
   }
 
@@ -107,7 +105,10 @@ class Gatherer {
         ends[i].insert(ends[consumer].begin(), ends[consumer].end());
         feeds = feeds || (aside_[consumer] != Aside::check && launches_[consumer].family != each.family);
       }
-      const bool from_nothing = std::ranges::none_of(each.touches, &Touch::reads);
+      // No survey tells writing zeros over zeros from reading them.
+      const bool from_nothing = std::ranges::none_of(each.touches, [&](const Touch& touch) {
+        return touch.reads && (touch.found != 0 || !has_set_up_name(each));
+      });
       if (has_word(each, "warmup warm_up spin_up dummy noop flush")) {
         aside_[i] = Aside::warm_up;
       } else if ((has_set_up_name(each) ? feeds || from_nothing : feeds && from_nothing) ||
@@ -128,9 +129,9 @@ class Gatherer {
       return output != nullptr && key_by_size.try_emplace(output->bytes, end->key()).first->second != end->key();
     });
     return found && std::ranges::none_of(launches_, [&](const Observed& each) {
-             return each.family == start.family && std::ranges::any_of(producers_of(each, Link::feeds), [&](auto* by) {
-                      return by->number >= start.number;
-                    });
+             return each.family == start.family && aside(each) != Aside::check &&
+                    std::ranges::any_of(producers_of(each, Link::feeds),
+                                        [&](auto* by) { return by->number >= start.number; });
            });
   }
 

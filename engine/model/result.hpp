@@ -49,7 +49,7 @@ struct InProgram {
   bool managed = false;           ///< They use managed memory, which a replay finds on the GPU.
   ReplayedBytes bytes = ReplayedBytes::unchecked;
   std::string difference;         ///< Where the bytes are different: "64 of 4,096 elements of “out” differ".
-  std::optional<double> warm_ns;  ///< Of a replay with warm caches, taken where the program's time is the shorter.
+  std::optional<double> warm_ns;  ///< Of a replay with warm caches, taken where the program's time is another.
   bool overlapped = false;        ///< They overlap on streams, so the point's time is their span, and not their sum.
 };
 

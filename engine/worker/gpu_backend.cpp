@@ -207,7 +207,7 @@ class GpuBackend final : public Backend, private measure::Supervisor {
       if (!known) continue;
       InProgram& facts =
           all.emplace_back(&job, protocol::ReplayChecked{{job.variant(), batch.point}, *known}).second.facts;
-      if (facts.time_ns && *facts.time_ns < 0.9e9 * job.rough_seconds())
+      if (facts.time_ns && std::abs((1e-9 * *facts.time_ns / job.rough_seconds()) - 1) > 0.1)
         facts.warm_ns = measure::time_warm(job, *stopwatch_);
     }
     stopwatch_.reset();

@@ -8,7 +8,7 @@
 namespace warpmeter::explain {
 namespace {
 
-/// Then the ratios stand, roughly, and only the times are longer than the program's.
+/// Then the ratios stand, roughly, and only the times differ from the program's.
 bool all_found_warm_caches(const Comparison& comparison) {
   return comparison.kind == GroupKind::steps || std::ranges::all_of(comparison.rows, [](const Row& row) {
            return replay_of(*row.point) == Replay::none || replay_gap(*row.point) == ReplayGap::warm_cache;
@@ -47,10 +47,12 @@ Found replay_differs(const Comparison& comparison, const Subject& subject) {
   } else if (*gap == ReplayGap::warm_cache) {
     if (all_found_warm_caches(comparison)) finding.kind = FindingKind::remark;
     finding.title = "In the program it finds a warm cache";
-    finding.text += fmt::format(
-        " with a cold cache and {} with a warm one. The program leaves its data in L2, and "
-        "Warpmeter flushes L2 before each launch.",
-        duration_text(*own.warm_ns));
+    finding.text +=
+        fmt::format(" with a cold cache and {} with a warm one. {}, and Warpmeter flushes L2 before each launch.",
+                    duration_text(*own.warm_ns),
+                    *own.time_ns < replayed_sum_ns(point)
+                        ? "The program leaves its data in L2"
+                        : "In the program it must first write back what earlier kernels left in L2");
     finding.advice =
         "Measure with a warm cache (--cache warm) for the times of this program, and with a cold one for "
         "data that comes from DRAM.";
