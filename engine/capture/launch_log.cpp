@@ -22,7 +22,7 @@ WARPMETER_JSON_DEFINE(LaunchAttributes, cluster, cluster_policy, carveout, windo
                       stream, waits)
 WARPMETER_JSON_DEFINE(PointerAccess, loads, stores, updates)
 WARPMETER_JSON_DEFINE(CapturedMemory, symbol, address, bytes, residence, before, after, holds_pointers, indirect)
-WARPMETER_JSON_DEFINE(MemoryUse, memory, offset, bytes, access, name)
+WARPMETER_JSON_DEFINE(MemoryUse, memory, offset, bytes, access, name, changed)
 WARPMETER_JSON_DEFINE(RangeMark, name, instance, position, launches)
 WARPMETER_JSON_DEFINE(ParameterPlace, offset, bytes)
 WARPMETER_JSON_DEFINE(CapturedLaunch, process, command, sequence, symbol, cubin, registers, stack_bytes,

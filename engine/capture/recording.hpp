@@ -38,7 +38,8 @@ struct MemoryUse {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   PointerAccess access;
-  std::string name;  ///< Of the parameter or the variable, where the kernel's source is known.
+  std::string name;           ///< Of the parameter or the variable, where the kernel's source is known.
+  std::uint64_t changed = 0;  ///< Of a whole memory: one past the last byte that the program's launch changed.
 };
 
 /// One time that an NVTX range was open.

@@ -8,7 +8,7 @@
 #include "guess/proposal.hpp"
 #include "lineup/captured_setup.hpp"
 #include "lineup/names.hpp"
-#include "source/outline.hpp"
+#include "source/lexer.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::lineup {
@@ -33,15 +33,20 @@ void note_set_aside(const Proposal& proposal, std::vector<std::string>& notes) {
         fmt::format("Set aside, since {} {}: {}.", names.size() == 1 ? "it" : "each", reason, some_of(names)));
 }
 
-/// What stands between the <<< and >>> of each launch of that kernel, without blanks.
-std::set<std::string> configurations_of(const std::string& kernel, std::span<const TextFile> sources) {
-  const std::string name = replaced(kernel, " ", "") + "<<<";
-  std::set<std::string> found;
-  for (const TextFile& file : sources) {
-    std::string text = file.text;
-    std::erase_if(text, [](char c) { return c == ' ' || c == '\t'; });
-    for (auto at = text.find(name); at != std::string::npos; at = text.find(name, at + 1))
-      found.insert(text.substr(at + name.size(), text.find(">>>", at) - at - name.size()));
+/// Each launch of that kernel: the start of the function that it stands in, and what is between its <<< and >>>.
+std::set<std::pair<std::size_t, std::string>> configurations_of(const std::string& kernel,
+                                                                std::span<const TextFile> sources) {
+  std::string text;
+  for (const TextFile& file : sources) text += code_only(file.text) + "\n}";
+  const std::string name = replaced(kernel, " ", "");
+  std::set<std::pair<std::size_t, std::string>> found;
+  for (auto at = text.find("<<<"); at != std::string::npos; at = text.find("<<<", at + 1)) {
+    const std::size_t line = text.rfind('\n', at) + 1;
+    const std::string_view before = trimmed(std::string_view(text).substr(line, at - line));
+    const std::string joined_up = replaced(std::string(before), ", ", ",");
+    if (joined_up.ends_with(name) &&
+        (joined_up == name || !is_word_character(joined_up[joined_up.size() - name.size() - 1])))
+      found.emplace(text.rfind("\n}", at), replaced(text.substr(at, text.find(">>>", at) - at), " ", ""));
   }
   return found;
 }
@@ -56,7 +61,7 @@ bool same_signature(const Code& a, const Code& b) {
 }
 
 /// A kernel that never ran is offered on the launch of one with its signature. It is ticked where the source would have
-/// launched it in the same way.
+/// launched it in the same way, from the same function.
 void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const Lineup& lineup, Proposal& proposal) {
   std::vector<std::string> idle;
   for (const auto& [symbol, kernel] : kernels) {
@@ -74,7 +79,7 @@ void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const L
       continue;
     }
     const OwnKernel& launched = *model->unit().launches.front()->own;
-    const std::set<std::string> own = configurations_of(kernel.name, capture.sources);
+    const auto own = configurations_of(kernel.name, capture.sources);
     const bool alike = !own.empty() && own == configurations_of(launched.name, capture.sources);
     ProposedVariant offer = proposal.variants[static_cast<std::size_t>(model - lineup.candidates.begin())];
     offer.name = offer.launches.front().kernel = kernel.name;

@@ -1,7 +1,6 @@
 #include "lineup/flow.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 #include "lineup/names.hpp"
@@ -17,8 +16,11 @@ std::uint64_t scalars_of(const CapturedLaunch& launch, const OwnKernel* own) {
   };
   for (std::size_t i = 0; i < launch.parameters.size(); ++i) {
     const auto [offset, bytes] = launch.parameters[i];
-    // An empty struct takes one byte, and a larger one has padding.
-    if (own == nullptr && bytes > 1 && bytes <= sizeof digest) add(offset, bytes);
+    // An empty struct takes one byte, a larger one has padding, and a lambda may hold an address of the host.
+    const std::uint64_t word = launch.word_at(offset);
+    const bool may_be_noise =
+        bytes == 1 || bytes > sizeof word || (bytes == sizeof word && word >> 24 != 0 && word >> 47 == 0);
+    if (own == nullptr && !may_be_noise && bytes > 0) add(offset, bytes);
     for (const Field& field : own == nullptr ? std::span<const Field>() : own->code->parameters[i].type.fields) {
       if (field.count > 0) add(offset + field.offset, field.count * size_of(field.scalar));
     }
@@ -55,23 +57,17 @@ const Observed* producer_of(const os::PageReader& pages, std::span<const Observe
   return nullptr;
 }
 
-bool reads_at(const Observed& observed, const Touch& place) {
-  return std::ranges::any_of(observed.touches, [&](const Touch& each) { return each.reads && each.overlaps(place); });
+/// An input with no type is as long as it was written.
+void take_producers_length(Touch& touch) {
+  if (!touch.is_input() || touch.producer == nullptr || !touch.use->name.empty()) return;
+  for (const Touch& written : touch.producer->touches) {
+    if (written.writes && written.address == touch.address && written.bytes <= touch.memory->bytes - touch.use->offset)
+      touch.bytes = written.bytes;
+  }
 }
 
-bool are_nearly_equal(std::span<const std::byte> a, std::span<const std::byte> b) {
-  const std::optional<Scalar> scalar = likely_real(a);
-  if (!scalar) return std::ranges::equal(a, b) && !std::ranges::equal(a.subspan(4), a.first(a.size() - 4));
-  double size = 0;
-  double distance = 0;
-  double roughness = 0;
-  for (std::size_t at = size_of(*scalar); at + size_of(*scalar) <= a.size(); at += size_of(*scalar)) {
-    const auto value = static_cast<double>(load(*scalar, &a[at]));
-    size += std::abs(value);
-    distance += std::abs(value - static_cast<double>(load(*scalar, &b[at])));
-    roughness += std::abs(value - static_cast<double>(load(*scalar, &a[at - size_of(*scalar)])));
-  }
-  return distance < 0.02 * size && distance < 0.1 * roughness;
+bool reads_at(const Observed& observed, const Touch& place) {
+  return std::ranges::any_of(observed.touches, [&](const Touch& each) { return each.reads && each.overlaps(place); });
 }
 
 }  // namespace
@@ -95,7 +91,7 @@ Link link_between(const Observed& earlier, const Observed& later) {
   return link;
 }
 
-std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels, const os::PageReader& pages) {
+std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels& kernels) {
   const bool any_on_chosen = !std::ranges::all_of(capture.launches, &CapturedLaunch::other_gpu);
   std::vector<Observed> all;
   for (std::uint32_t i = 0; i < capture.launches.size(); ++i) {
@@ -111,33 +107,53 @@ std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels,
           {&memory, &use, memory.address + use.offset, use.bytes, use.access.reads(), use.access.writes()});
     }
   }
+  return all;
+}
+
+std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels, const os::PageReader& pages) {
+  std::vector<Observed> all = observe_launches(capture, kernels);
+  os::for_each_in_parallel(all.size(), [&](std::size_t i) {
+    for (Touch& touch : all[i].touches) {
+      touch.producer = producer_of(pages, std::span(all).first(i), all[i], touch);
+    }
+  });
+  for (Observed& observed : all) {
+    for (Touch& touch : observed.touches) take_producers_length(touch);
+  }
   os::for_each_in_parallel(all.size(), [&](std::size_t i) {
     for (Touch& touch : all[i].touches) {
       if (touch.reads) touch.found = digest_of(pages, *touch.memory, touch.memory->before, touch.address, touch.bytes);
-      touch.producer = producer_of(pages, std::span(all).first(i), all[i], touch);
     }
   });
   return all;
 }
 
 bool compares_results(const Observed& observed, const os::PageReader& pages) {
-  constexpr std::uint64_t least_bytes = 256;
-  constexpr std::uint64_t sampled_bytes = 16384;
+  const auto sample = [&](const Touch& each) {
+    return sample_of(*each.memory, false, each.use->offset, each.bytes, pages);
+  };
   for (const Touch& a : observed.touches) {
     for (const Touch& b : observed.touches) {
-      const std::uint64_t bytes = std::min({a.bytes, b.bytes, sampled_bytes});
       if (&a == &b || !a.is_input() || !b.is_input() || a.producer == nullptr || a.producer == b.producer ||
-          bytes < least_bytes || std::ranges::none_of(a.producer->touches, &Touch::reads))
+          std::ranges::none_of(a.producer->touches, &Touch::reads))
         continue;
       // A residual connection adds a result to what it was computed from, which may be much like it.
       if (reads_at(*a.producer, b) || (b.producer != nullptr && reads_at(*b.producer, a))) continue;
-      const auto sample = [&](const Touch& each) { return pages.read(each.memory->before, each.use->offset, bytes); };
-      const std::string first = sample(a);
-      const std::string second = sample(b);
-      if (are_nearly_equal(std::as_bytes(std::span(first)), std::as_bytes(std::span(second)))) return true;
+      if (are_nearly_equal(sample(a), sample(b))) return true;
     }
   }
   return false;
+}
+
+bool write_alike(const Observed& a, const Observed& b, const os::PageReader& pages) {
+  const auto sample = [&](const Touch& each) {
+    return sample_of(*each.memory, true, each.use->offset, each.bytes, pages);
+  };
+  return std::ranges::any_of(a.touches, [&](const Touch& own) {
+    return own.writes && std::ranges::any_of(b.touches, [&](const Touch& other) {
+             return other.writes && other.bytes == own.bytes && are_nearly_equal(sample(own), sample(other));
+           });
+  });
 }
 
 }  // namespace warpmeter::lineup

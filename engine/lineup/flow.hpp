@@ -25,6 +25,8 @@ struct Touch {
     return address < other.address + other.bytes && other.address < address + bytes;
   }
   [[nodiscard]] bool is_input() const { return reads && !writes; }
+  /// Of an output: how far it was written, as far as that is known.
+  [[nodiscard]] std::uint64_t extent() const { return use->changed != 0 ? use->changed : bytes; }
 };
 
 struct Observed {
@@ -50,10 +52,16 @@ enum class Link : std::uint8_t {
 
 Link link_between(const Observed& earlier, const Observed& later);
 
-/// The launches that have been saved whole, in order. They point into the capture, the kernels and one another.
+/// The launches on the chosen GPU, in order, without what their bytes tell. They point into the capture and the
+/// kernels.
+std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels& kernels);
+/// The same with their digests and producers, which point into the list.
 std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels, const os::PageReader& pages);
 
 /// Whether the launch reads two arrays that hold nearly the same numbers, as one that compares results does.
 bool compares_results(const Observed& observed, const os::PageReader& pages);
+
+/// Whether an output of one holds nearly the same numbers as an output of the other.
+bool write_alike(const Observed& a, const Observed& b, const os::PageReader& pages);
 
 }  // namespace warpmeter::lineup

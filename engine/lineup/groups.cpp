@@ -61,7 +61,10 @@ std::optional<ByValue> by_counter(const Series& series, const std::string& name)
     // A variant has one code for all its points.
     const auto cubin = [](const Observed* each) { return each->launch->cubin; };
     if (!std::ranges::equal(unit->launches, series.front()->launches, {}, cubin, cubin)) return std::nullopt;
-    if (counter == counters.end() || !units.emplace(counter->second, unit).second) return std::nullopt;
+    if (counter == counters.end()) return std::nullopt;
+    // The first value may come twice, once as a warm-up.
+    if (!units.insert_or_assign(counter->second, unit).second && order.size() > 1 && counter->second != order.front())
+      return std::nullopt;
     order.push_back(counter->second);
   }
   // A self-test may come before the loop.
@@ -151,20 +154,76 @@ bool share_an_input(const Unit& a, const Unit& b) {
   });
 }
 
-/// Why they are rivals; empty if they are not.
-std::string_view rivalry(const Unit& a, const Unit& b) {
-  const Touch* own = a.output();
-  const Touch* other = b.output();
-  if (own == nullptr || other == nullptr) return "one of them writes nothing";
+/// Tells problems of different sizes apart where a program works on the start of the same buffers for each.
+class ProblemSizes {
+ public:
+  explicit ProblemSizes(std::span<const Series> all) {
+    constexpr std::size_t fewest_extents = 3;
+    std::map<std::uint64_t, std::set<std::uint64_t>> extents;
+    for (const Series& series : all) {
+      for (const Unit* unit : series) {
+        if (const Touch* output = unit->output(); output != nullptr && output->use->name.empty())
+          extents[output->address].insert(output->bytes);
+        for (const Unit* other : series) note_sizes(*unit, *other);
+      }
+    }
+    several_ = !names_.empty() ||
+               std::ranges::any_of(extents, [](const auto& each) { return each.second.size() >= fewest_extents; });
+  }
+
+  [[nodiscard]] bool differ(const Unit& a, const Touch& own, const Unit& b, const Touch& other) const {
+    const auto others = counters_of(b);
+    bool named = false;
+    for (const auto& [name, value] : counters_of(a)) {
+      const auto twin = std::ranges::find(others, name, &std::pair<std::string, double>::first);
+      if (!names_.contains(name) || twin == others.end()) continue;
+      if (twin->second != value) return true;
+      named = true;
+    }
+    const auto [less, more] = std::minmax({own.extent(), other.extent()});
+    return several_ && !named && more - less > more / 64;
+  }
+
+ private:
+  /// An argument is a size where a kernel gets more threads as it grows.
+  void note_sizes(const Unit& larger, const Unit& smaller) {
+    if (threads_of(larger) <= threads_of(smaller)) return;
+    const auto own = counters_of(larger);
+    const auto others = counters_of(smaller);
+    // The last is the size of the output, and a block's size may be an argument too.
+    for (std::size_t i = 0; i + 1 < std::min(own.size(), others.size()); ++i) {
+      if (own[i].second > others[i].second && own[i].second != volume(larger.launches.front()->launch->block))
+        names_.insert(own[i].first);
+    }
+  }
+
+  std::set<std::string> names_;
+  bool several_ = false;
+};
+
+/// Why they are rivals, by one output of each; empty if they are not.
+std::string_view rivalry(const Unit& a, const Touch& own, const Unit& b, const Touch& other) {
   const bool one_process = a.launches.front()->launch->process == b.launches.front()->launch->process;
-  const bool same_memory = one_process && own->address == other->address;
-  if (same_memory && (own->bytes == other->bytes || share_an_input(a, b))) return "they write the same buffer";
+  const bool same_memory = one_process && own.address == other.address;
+  if (same_memory && (own.bytes == other.bytes || share_an_input(a, b))) return "they write the same buffer";
   // Partial sums differ in number, and totals are alike whatever the size of the problem.
-  const auto reduces = [](const Unit& unit) { return data_bytes(unit) >= 16 * unit.output_bytes(); };
-  if (reduces(a) && reduces(b) && share_an_input(a, b)) return "they reduce the same input";
-  if (own->bytes == other->bytes && (!reduces(a) || !reduces(b) || data_bytes(a) == data_bytes(b)))
+  const bool both_reduce = data_bytes(a) >= 16 * own.bytes && data_bytes(b) >= 16 * other.bytes;
+  const bool are_main = &own == a.output() && &other == b.output();
+  if (both_reduce && are_main && share_an_input(a, b)) return "they reduce the same input";
+  if (own.bytes == other.bytes && (both_reduce ? are_main && data_bytes(a) == data_bytes(b) : true))
     return "they write buffers of one size";
-  if (!a.name.empty() && share_an_input(a, b)) return "they are NVTX ranges that read the same input";
+  return !a.name.empty() && share_an_input(a, b) ? "they are NVTX ranges that read the same input" : "";
+}
+
+/// A library's largest output may be its workspace, so each counts.
+std::string_view rivalry(const Unit& a, const Unit& b, const ProblemSizes& sizes) {
+  if (a.output() == nullptr || b.output() == nullptr) return "one of them writes nothing";
+  for (const Touch* own : a.outputs()) {
+    for (const Touch* other : b.outputs()) {
+      const std::string_view why = sizes.differ(a, *own, b, *other) ? "" : rivalry(a, *own, b, *other);
+      if (!why.empty()) return why;
+    }
+  }
   return {};
 }
 
@@ -208,13 +267,13 @@ void take_apart(Group& group) {
   group.spec = {.kind = GroupKind::steps, .reason = "Steps: each reads what one before it wrote."};
 }
 
-std::vector<Group> groups_by_data(std::vector<Candidate> candidates) {
+std::vector<Group> groups_by_data(std::vector<Candidate> candidates, const ProblemSizes& sizes) {
   std::vector<Group> groups;
   for (Candidate& candidate : candidates) {
     std::string_view why;
     const auto home = std::ranges::find_if(groups, [&](const Group& group) {
       return std::ranges::any_of(group.members, [&](const Candidate& each) {
-        return !(why = rivalry(each.unit(), candidate.unit())).empty();
+        return !(why = rivalry(each.unit(), candidate.unit(), sizes)).empty();
       });
     });
     Group& group = home == groups.end() ? groups.emplace_back() : *home;
@@ -241,7 +300,10 @@ void name_groups(std::vector<Group>& groups) {
     std::string name = lead(group);
     if (group.members.size() > 1) name += group.spec.kind == GroupKind::steps ? " and later steps" : " and rivals";
     const auto same_start = [&](const Group& other) { return lead(other) == lead(group); };
-    if (std::ranges::count_if(groups, same_start) > 1) name += ", " + size_text(data_bytes(first));
+    if (std::ranges::count_if(groups, same_start) > 1)
+      name += ", " + size_text(first.output() == nullptr || data_bytes(first) >= 16 * first.output_bytes()
+                                   ? data_bytes(first)
+                                   : first.output()->extent());
     while (!taken.insert(name).second) name += " again";
     group.spec.name = groups.size() == 1 ? "" : name;
   }
@@ -256,15 +318,23 @@ Lineup line_up(Units& units) {
   Lineup lineup;
   std::vector<Candidate> ticked;
   const std::vector<Series> all = units.from_ranges ? std::vector<Series>() : series_of(units.all);
-  if (const std::optional<Sweep> sweep = find_sweep(all)) {
+  const std::optional<Sweep> sweep = find_sweep(all);
+  const ProblemSizes sizes(sweep ? std::span<const Series>() : all);
+  if (sweep) {
     lineup.sweep = Param{sweep->name};
     std::ranges::transform(sweep->values, std::back_inserter(lineup.sweep->values), number_text);
     for (const ByValue& series : sweep->series) {
       Candidate& candidate = ticked.emplace_back();
       for (const double value : sweep->values) candidate.points.push_back(*series.at(value));
-      for (Unit* unit : std::views::values(series)) unit->launches.clear();
     }
-    for (Unit* unit : std::views::join(all)) unit->aside = Aside::unswept;
+    for (const Series& series : all) {
+      const bool swept = std::ranges::any_of(
+          sweep->series, [&](const ByValue& each) { return std::ranges::count(series, each.begin()->second) > 0; });
+      for (Unit* unit : series) {
+        unit->aside = Aside::unswept;
+        if (swept) unit->launches.clear();
+      }
+    }
   } else {
     for (const Series& series : all) {
       set_self_tests_aside(series);
@@ -281,7 +351,7 @@ Lineup line_up(Units& units) {
     groups = {{std::move(ticked),
                {.kind = GroupKind::steps, .reason = "Steps: each NVTX range reads what one before it wrote."}}};
   } else {
-    groups = groups_by_data(std::move(ticked));
+    groups = groups_by_data(std::move(ticked), sizes);
   }
   // What the author has named is always wanted.
   const std::size_t most_groups = units.from_ranges ? most_variants : 4;

@@ -108,14 +108,22 @@ std::string distinct_name(const Candidate& own, std::span<const Candidate> all, 
 
 std::string readable_name(const std::string& symbol) {
   std::string text = replaced(demangled(symbol), "(anonymous namespace)::", "");
-  if (text.starts_with("void ")) text.erase(0, 5);
+  // The return type may be a template too, so the name is the last word outside all brackets.
+  std::size_t start = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size() && (depth > 0 || text[i] != '('); ++i) {
+    depth += static_cast<int>(text[i] == '<') - static_cast<int>(text[i] == '>');
+    if (depth == 0 && text[i] == ' ') start = i + 1;
+  }
+  text.erase(0, start);
   const std::string_view head = until(text, "<(");
-  const std::vector<std::string_view> names = names_in(head);
-  std::string name(names.empty() ? head : names.back());
+  const std::vector<std::string_view> scopes = split(head, ':');
+  const bool says_nothing = scopes.size() > 2 && is_among(scopes.back(), "kernel Kernel");
+  std::string name(scopes[scopes.size() - (says_nothing ? 3 : 1)]);
   const std::string_view arguments = std::string_view(text).substr(head.size());
   if (head.starts_with("cutlass::") && !names_in(arguments).empty()) name = names_in(arguments).front();
   name = replaced(name, "cudnn_generated_fort_native_", "cuDNN ");
-  if (name.starts_with("nvjet") || contains(name, "cublas")) name = "cuBLAS " + name;
+  if (name.starts_with("nvjet") || contains(text, "cublas")) name = "cuBLAS " + name;
   if (arguments.starts_with('<')) {
     const std::string_view plain = until(arguments, "(");
     const std::string operation = operation_in(arguments);

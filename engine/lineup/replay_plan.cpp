@@ -22,6 +22,7 @@ struct Stretch {
   std::optional<Layout> element;
   bool is_result = false;  ///< It is written, and no later launch reads it.
   bool is_read = false;
+  std::string sample;  ///< Of a result.
 
   [[nodiscard]] std::uint64_t bytes() const { return end - address; }
 };
@@ -60,6 +61,9 @@ class Cutter {
         stretch.is_result = access.writes() || (stretch.is_result && !access.reads());
         stretch.is_read = stretch.is_read || access.reads();
       }
+      const CapturedMemory& last = memory_of(stretch, true);
+      if (stretch.is_result)
+        stretch.sample = sample_of(last, true, stretch.address - last.address, stretch.bytes(), *source.pages);
     }
   }
 
@@ -112,7 +116,9 @@ class Cutter {
     for (const CapturedLaunch* captured : *chain_) {
       Launch& launch = all.emplace_back(survey_launch(*captured, {}, source_->folder));
       for (const Stretch& stretch : stretches_) {
-        const PointerAccess access = access_to(*captured, stretch);
+        PointerAccess access = access_to(*captured, stretch);
+        // One of several outputs may be a workspace, on whose first contents the kernel's blocks wait for each other.
+        access.loads = access.loads || (access.stores && may_have_workspace(*captured));
         const bool is_here =
             stretch.symbol.empty() ? all.size() == 1 || access != PointerAccess{} : stretch.cubin == captured->cubin;
         if (is_here) launch.placed.push_back(placed(stretch, access));
@@ -122,6 +128,11 @@ class Cutter {
   }
 
  private:
+  [[nodiscard]] bool may_have_workspace(const CapturedLaunch& launch) const {
+    return kernel_of(*source_->kernels, launch) == nullptr &&
+           std::ranges::count_if(launch.uses, [](const MemoryUse& use) { return use.access.writes(); }) > 1;
+  }
+
   void claim_uses(const CapturedLaunch& launch, bool written) {
     const OwnKernel* own = kernel_of(*source_->kernels, launch);
     for (const MemoryUse& use : launch.uses) {
@@ -200,9 +211,13 @@ class OutputNamer {
     int inputs = 0;
     for (Stretch& stretch : stretches) {
       const auto as_long = [&](const Stretch& other) { return other.is_result && other.bytes() == stretch.bytes(); };
-      // Two results of one size could be taken for each other.
-      if (stretch.is_result && stretch.name.empty() && std::ranges::count_if(stretches, as_long) == 1) {
-        const auto twin = std::ranges::find_if(known_, as_long);
+      if (stretch.is_result && stretch.name.empty()) {
+        // Of several results of one size, only their numbers tell which is which.
+        const bool alone =
+            std::ranges::count_if(stretches, as_long) == 1 && std::ranges::count_if(known_, as_long) == 1;
+        const auto twin = std::ranges::find_if(known_, [&](const Stretch& other) {
+          return as_long(other) && (alone || are_nearly_equal(other.sample, stretch.sample));
+        });
         if (twin != known_.end()) std::tie(stretch.name, stretch.element) = std::tie(twin->name, twin->element);
       }
       if (!stretch.element)

@@ -24,6 +24,12 @@ std::set<const Observed*> producers_of(const Observed& observed, Link least) {
   return producers;
 }
 
+/// A library's generator reads its own state, and so never looks as if it made data from nothing.
+bool draws_random_numbers(const Observed& observed) {
+  return observed.own == nullptr &&
+         (contains(observed.launch->symbol, "curand") || has_word(observed, "distribution random"));
+}
+
 bool is_next(const Observed& earlier, const Observed& later) {
   return earlier.launch->process == later.launch->process && earlier.launch->sequence + 1 == later.launch->sequence;
 }
@@ -35,7 +41,7 @@ class Gatherer {
       : launches_(launches), aside_(launches.size()), whole_(launches.size()), leader_(launches.size()) {
     std::iota(leader_.begin(), leader_.end(), 0);
     find_checks(pages);
-    find_set_up();
+    find_set_up(pages);
     join_side_by_side();
     join_by_data();
   }
@@ -94,7 +100,7 @@ class Gatherer {
     }
   }
 
-  void find_set_up() {
+  void find_set_up(const os::PageReader& pages) {
     // For each launch, the last launches of the work that it leads to.
     std::vector<std::set<const Observed*>> ends(launches_.size());
     for (std::size_t i = launches_.size(); i-- > 0;) {
@@ -111,8 +117,9 @@ class Gatherer {
       });
       if (has_word(each, "warmup warm_up spin_up dummy noop flush")) {
         aside_[i] = Aside::warm_up;
-      } else if ((has_set_up_name(each) ? feeds || from_nothing : feeds && from_nothing) ||
-                 (feeds && has_rivals(each, ends[i]))) {
+      } else if (draws_random_numbers(each) ||
+                 (has_set_up_name(each) ? feeds || from_nothing : feeds && from_nothing) ||
+                 (feeds && has_rivals(each, ends[i], pages))) {
         aside_[i] = Aside::set_up;
       } else if (ends[i].empty()) {
         ends[i].insert(&each);
@@ -120,14 +127,33 @@ class Gatherer {
     }
   }
 
-  /// Whether two of them end in outputs of one size. What leads to both prepares their data, unless it is in a loop
-  /// with them.
-  [[nodiscard]] bool has_rivals(const Observed& start, const std::set<const Observed*>& ends) const {
-    std::map<std::uint64_t, std::uint64_t> key_by_size;
-    const bool found = std::ranges::any_of(ends, [&](const Observed* end) {
-      const Touch* output = end->main_output();
-      return output != nullptr && key_by_size.try_emplace(output->bytes, end->key()).first->second != end->key();
-    });
+  /// The results of one computation follow each other at once, and differ. Those of rivals agree, or the host looks at
+  /// one before the next is made.
+  [[nodiscard]] static bool are_rivals(const Observed& first, const Observed& later, const os::PageReader& pages) {
+    constexpr std::uint64_t total_bytes = 64;
+    const Touch* a = first.main_output();
+    const Touch* b = later.main_output();
+    if (a == nullptr || b == nullptr || first.key() == later.key()) return false;
+    const bool waited =
+        std::any_of(&first + 1, &later + 1, [](const Observed& each) { return each.launch->attributes.waits; });
+    const bool one_size = a->bytes == b->bytes || std::max(a->bytes, b->bytes) <= total_bytes;
+    return (one_size && (waited || a->address == b->address)) || write_alike(first, later, pages);
+  }
+
+  /// What leads to two rivals prepares their data, unless it is in a loop with them.
+  [[nodiscard]] bool has_rivals(const Observed& start, const std::set<const Observed*>& ends,
+                                const os::PageReader& pages) {
+    std::map<std::uint64_t, const Observed*> distinct;
+    for (const Observed* end : ends) distinct.emplace(end->key(), end);
+    bool found = false;
+    for (const Observed* first : std::views::values(distinct)) {
+      for (const Observed* later : std::views::values(distinct)) {
+        if (found || first >= later) continue;
+        const auto [known, added] = rivals_.try_emplace({first, later});
+        if (added) known->second = are_rivals(*first, *later, pages);
+        found = known->second;
+      }
+    }
     return found && std::ranges::none_of(launches_, [&](const Observed& each) {
              return each.family == start.family && aside(each) != Aside::check &&
                     std::ranges::any_of(producers_of(each, Link::feeds),
@@ -180,6 +206,7 @@ class Gatherer {
   std::vector<bool> whole_;
   std::vector<std::size_t> leader_;
   std::set<std::size_t> joined_;
+  std::map<std::pair<const Observed*, const Observed*>, bool> rivals_;
 };
 
 /// One turn of the loop that the launches go round, by `key`; none if they do not.
@@ -190,9 +217,9 @@ Launches one_turn(const Launches& launches, std::ptrdiff_t least_turns, const Ke
     const auto second =
         std::find_if(first + 1, launches.end(), [&](const Observed* each) { return same(each, *first); });
     const std::ptrdiff_t length = second - first;
-    if (launches.end() - first >= least_turns * length &&
-        std::equal(second, first + (least_turns * length), first, same))
-      return {first, second};
+    // A formula may repeat itself for a while too, but a loop is most of the work.
+    const std::ptrdiff_t going_round = std::mismatch(second, launches.end(), first, same).first - first;
+    if (going_round >= least_turns * length && 3 * going_round >= 2 * std::ssize(launches)) return {first, second};
   }
   return {};
 }
@@ -229,14 +256,14 @@ class RepeatRemover {
   }
 
   void finish() {
-    // A step that was also launched alone, to time it, is that step.
+    // Steps that were also launched or saved without the rest of their chain are those steps.
     const std::vector<Unit> all = out_->all;
     std::erase_if(out_->all, [&](const Unit& unit) {
-      return unit.launches.size() == 1 && std::ranges::any_of(all, [&](const Unit& chain) {
-               return chain.launches.size() > 1 && chain.aside == Aside::no &&
-                      std::ranges::any_of(chain.launches,
-                                          [&](const Observed* each) { return is_repeat({{each}}, unit); });
-             });
+      return !unit.whole && std::ranges::any_of(all, [&](const Unit& chain) {
+        const auto is_same = [&](const Observed* a, const Observed* b) { return is_repeat({{a}}, {{b}}); };
+        return chain.launches.size() > unit.launches.size() && chain.aside == Aside::no &&
+               !std::ranges::search(chain.launches, unit.launches, is_same).empty();
+      });
     });
     for (Unit& unit : out_->all) {
       if (unit.aside == Aside::no && starts_from_zeros(unit) && std::ranges::any_of(all, [&](const Unit& each) {
@@ -292,7 +319,12 @@ class RepeatRemover {
     // A counter among the arguments makes each turn look new. The passes of one algorithm do too, and are fewer.
     constexpr std::size_t most_passes = 40;
     if (turn.empty() && all.size() > most_passes) turn = one_turn(all, 3, std::mem_fn(&Observed::family));
-    if (turn.empty() && all.size() > most_launches) turn = {all.begin(), all.begin() + most_launches};
+    if (turn.empty() && all.size() > most_launches) {
+      out_->notes.push_back(fmt::format(
+          "{} starts a chain of {} launches, of which only the first {} are measured. Put NVTX ranges round its parts.",
+          in_quotes(all.front()->name), all.size(), most_launches));
+      unit.launches.resize(most_launches);
+    }
     if (turn.empty() || looped_.contains(turn.front()->family)) return false;
     for (const Observed* each : turn) looped_.insert(each->family);
     for (const Observed* each : all) {
@@ -388,11 +420,19 @@ std::vector<const Touch*> Unit::inputs() const {
   return found;
 }
 
-const Touch* Unit::output() const {
-  for (const Observed* each : std::views::reverse(launches)) {
-    if (const Touch* own = each->main_output()) return own;
+std::vector<const Touch*> Unit::outputs() const {
+  std::vector<const Touch*> written;
+  for (auto each = launches.rbegin(); each != launches.rend() && written.empty(); ++each) {
+    for (const Touch& touch : (*each)->touches) {
+      if (touch.writes) written.push_back(&touch);
+    }
   }
-  return nullptr;
+  return written;
+}
+
+const Touch* Unit::output() const {
+  const std::vector<const Touch*> written = outputs();
+  return written.empty() ? nullptr : std::ranges::max(written, {}, &Touch::bytes);
 }
 
 Units units_of(std::span<const Observed> launches, const os::PageReader& pages) {

@@ -37,7 +37,9 @@ struct Unit {
   [[nodiscard]] bool has(const Observed* launch) const;
   /// What it reads and none of its launches wrote.
   [[nodiscard]] std::vector<const Touch*> inputs() const;
-  /// The largest output of its last launch that has one; null if there is none.
+  /// Those of its last launch that has any.
+  [[nodiscard]] std::vector<const Touch*> outputs() const;
+  /// The largest of them; null if there is none.
   [[nodiscard]] const Touch* output() const;
   [[nodiscard]] std::uint64_t output_bytes() const { return output() == nullptr ? 0 : output()->bytes; }
 };

@@ -1,6 +1,7 @@
 #include "lineup/uses.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "ptx/kernel_traits.hpp"
@@ -47,6 +48,19 @@ std::set<std::uint64_t> pointers_of(const CapturedLaunch& launch) {
     if (launch.memory_at(launch.word_at(offset))) pointers.insert(launch.word_at(offset));
   }
   return pointers;
+}
+
+std::uint64_t changed_bytes(const CapturedMemory& memory, const os::PageReader& pages) {
+  if (memory.after.value_or(memory.before) == memory.before) return 0;
+  const std::vector<os::PageId> before = pages.list(memory.before, memory.bytes);
+  const std::vector<os::PageId> after = pages.list(*memory.after, memory.bytes);
+  const auto differing = std::mismatch(before.rbegin(), before.rend(), after.rbegin()).first;
+  if (differing == before.rend()) return 0;
+  const std::uint64_t start = static_cast<std::uint64_t>(before.rend() - differing - 1) * os::page_bytes;
+  const std::uint64_t bytes = std::min<std::uint64_t>(os::page_bytes, memory.bytes - start);
+  const std::string was = pages.read(memory.before, start, bytes);
+  const std::string is = pages.read(*memory.after, start, bytes);
+  return start + static_cast<std::uint64_t>(was.rend() - std::mismatch(was.rbegin(), was.rend(), is.rbegin()).first);
 }
 
 void join_split_outputs(std::vector<MemoryUse>& uses) {
@@ -96,14 +110,15 @@ bool is_describable(const CapturedLaunch& launch, const Code& code) {
       pointers_of(launch), [&](std::uint64_t pointer) { return std::ranges::count(ways, pointer, &Way::address) > 0; });
 }
 
-std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code) {
+std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code, const os::PageReader& pages) {
   const KernelTraits traits = ptx::traits_of(code);
   std::vector<MemoryUse> uses;
   for (const Way& way : ways_of(launch, code)) {
     if (!way.memory) continue;
     const CapturedMemory& memory = launch.memory[*way.memory];
     auto use = std::ranges::find(uses, *way.memory, &MemoryUse::memory);
-    if (use == uses.end()) use = uses.insert(use, {*way.memory, 0, memory.bytes, {}, way.name});
+    if (use == uses.end())
+      use = uses.insert(use, {*way.memory, 0, memory.bytes, {}, way.name, changed_bytes(memory, pages)});
     const PointerAccess access = traits.access(way.site);
     use->access = {use->access.loads || access.loads, use->access.stores || access.stores,
                    use->access.updates || access.updates};
@@ -158,6 +173,33 @@ const Layout* element_named(const Code& code, const std::string& name) {
   }
   const auto symbol = std::ranges::find(code.symbols, name, &Symbol::name);
   return symbol == code.symbols.end() ? nullptr : &symbol->element;
+}
+
+std::string sample_of(const CapturedMemory& memory, bool after, std::uint64_t offset, std::uint64_t bytes,
+                      const os::PageReader& pages) {
+  constexpr std::uint64_t sampled_bytes = 16384;
+  return pages.read(after ? memory.after.value_or(memory.before) : memory.before, offset,
+                    std::min(bytes, sampled_bytes));
+}
+
+bool are_nearly_equal(std::string_view first, std::string_view second) {
+  constexpr std::size_t least_bytes = 256;
+  const std::size_t bytes = std::min(first.size(), second.size());
+  if (bytes < least_bytes) return false;
+  const auto a = std::as_bytes(std::span(first).first(bytes));
+  const auto b = std::as_bytes(std::span(second).first(bytes));
+  const std::optional<Scalar> scalar = likely_real(a);
+  if (!scalar) return std::ranges::equal(a, b) && !std::ranges::equal(a.subspan(4), a.first(a.size() - 4));
+  double size = 0;
+  double distance = 0;
+  double roughness = 0;
+  for (std::size_t at = size_of(*scalar); at + size_of(*scalar) <= a.size(); at += size_of(*scalar)) {
+    const auto value = static_cast<double>(load(*scalar, &a[at]));
+    size += std::abs(value);
+    distance += std::abs(value - static_cast<double>(load(*scalar, &b[at])));
+    roughness += std::abs(value - static_cast<double>(load(*scalar, &a[at - size_of(*scalar)])));
+  }
+  return distance < 0.02 * size && distance < 0.1 * roughness;
 }
 
 std::vector<PassedValue> passed_values(const CapturedLaunch& launch, const Code& code) {

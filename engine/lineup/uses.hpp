@@ -29,7 +29,7 @@ const OwnKernel* kernel_of(const OwnKernels& kernels, const CapturedLaunch& laun
 bool is_describable(const CapturedLaunch& launch, const Code& code);
 
 /// Of a describable launch: one for each whole memory.
-std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code);
+std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code, const os::PageReader& pages);
 
 /// All its memory, cut at each pointer among its arguments, since a framework keeps many tensors in one allocation.
 /// Each is taken as read, and as written where the program's bytes changed.
@@ -41,6 +41,12 @@ void settle_uses(std::vector<CapturedLaunch>& launches, const OwnKernels& kernel
 
 /// The type that a parameter or a variable of this name points to; null if there is none.
 const Layout* element_named(const Code& code, const std::string& name);
+
+/// Some bytes from the start of a stretch, as the launch found them or left them.
+std::string sample_of(const CapturedMemory& memory, bool after, std::uint64_t offset, std::uint64_t bytes,
+                      const os::PageReader& pages);
+/// Whether two samples hold nearly the same numbers, which are not all alike.
+bool are_nearly_equal(std::string_view first, std::string_view second);
 
 /// A scalar argument, or a scalar member of one, as the program passed it.
 struct PassedValue {

@@ -30,7 +30,7 @@ class AccessSurvey {
     if (piece == pieces_.end()) return {placed.access, placed.buffer.bytes()};
     Buffer& buffer = *piece->buffer;
     const std::uint64_t room = buffer.plan().bytes();
-    const auto in_words = [&](std::uint64_t bytes) { return std::min(room, (bytes + 7) / 8 * 8); };
+    const auto in_words = [&](std::uint64_t bytes) { return std::min(room, (bytes + 3) / 4 * 4); };
     if (!alters || !placed.access.reads()) {
       const bool known_end = placed.symbol.empty() && piece->changed > 0;
       return {{placed.access.loads, placed.access.stores || piece->changed > 0},
@@ -47,7 +47,9 @@ class AccessSurvey {
     launch([] {});
     if (matters || helpers_->digest(buffer.address(), written) != from_zeros) return {{true, true}, in_words(written)};
 
-    // The output may end in zeros.
+    // The output may end in zeros. Beside another, it may be a workspace with flags that blocks wait on.
+    if (std::ranges::any_of(pieces_, [&](const Piece& other) { return &other != &*piece && other.changed > 0; }))
+      return {{.stores = true}, in_words(written)};
     constexpr std::uint64_t poison = 0x5b5b5b5b5b5b5b5b;
     const std::uint64_t tail = std::min<std::uint64_t>(room - written, 64 << 10);
     if (tail > 0) launch([&] { helpers_->fill(buffer.address() + written, tail, poison); });
@@ -81,17 +83,19 @@ class AccessSurvey {
 
 }  // namespace
 
-std::vector<SurveyedAccess> survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& alterable,
-                                            const Helpers& helpers) try {
+void survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& alterable, const Helpers& helpers,
+                     const std::function<void(std::size_t, const SurveyedAccess&)>& found) try {
   constexpr double most_seconds = 2;
   constexpr std::size_t most_pieces = 64;
   AccessSurvey survey(job, helpers);
   const std::size_t pieces = launch.placed.size();
   const bool affordable = pieces <= most_pieces && job.rough_seconds() * static_cast<double>(pieces + 3) < most_seconds;
-  if (affordable) survey.find_unsteady();
-  std::vector<SurveyedAccess> all;
-  for (std::size_t i = 0; i < pieces; ++i) all.push_back(survey.of(launch.placed[i], affordable && alterable[i]));
-  return all;
+  for (std::size_t i = 0; i < pieces; ++i) found(i, survey.of(launch.placed[i], false));
+  if (!affordable) return;
+  survey.find_unsteady();
+  for (std::size_t i = 0; i < pieces; ++i) {
+    if (alterable[i]) found(i, survey.of(launch.placed[i], true));
+  }
 } catch (const CudaError& error) {
   throw failure_from(error, job.variant());
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "measure/job.hpp"
@@ -13,8 +14,8 @@ struct SurveyedAccess {
 
 /// Finds out what a kernel with no PTX does with each buffer that `launch` places, by running it with one after the
 /// other set to zeros, which are safe as indices. Those that are not `alterable` keep the access that the launch
-/// states. Throws LaunchFailure.
-std::vector<SurveyedAccess> survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& alterable,
-                                            const Helpers& helpers);
+/// states. `found` hears of each buffer once the launch has run as it was, and again after that. Throws LaunchFailure.
+void survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& alterable, const Helpers& helpers,
+                     const std::function<void(std::size_t, const SurveyedAccess&)>& found);
 
 }  // namespace warpmeter::measure

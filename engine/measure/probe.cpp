@@ -104,7 +104,7 @@ class Prober {
     return compare(helpers(), slot.seen.contents, at(slot, slot.buffer->address()), standard, 0, poison).value();
   }
 
-  [[nodiscard]] bool any_launch(bool KernelTraits::* trait) const { return std::ranges::any_of(plan_->traits, trait); }
+  [[nodiscard]] bool any_launch(bool KernelTraits::*trait) const { return std::ranges::any_of(plan_->traits, trait); }
 
   [[nodiscard]] Slot slot_for(const Job::Binding& binding) const {
     Slot slot{binding.buffer.get()};
@@ -198,6 +198,9 @@ class Prober {
     output.nans = summary.nans;
     output.facts = summary.facts;
     slot.facts().use = use;
+    // Only a poison tells a kernel that writes zeros, and reads them back, from one that writes nothing.
+    const bool may_write_zeros = !output.written && slot.start.address == 0 && output.nans && !slot.access.updates;
+    slot.poisonable = slot.poisonable || (may_write_zeros && plan_->alters);
     if (slot.poisonable) slot.facts().unwritten = 0;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "capture/launch_log.hpp"
+#include "lineup/ranges.hpp"
 #include "measure/access_survey.hpp"
 #include "os/trace.hpp"
 #include "worker/watchdog.hpp"
@@ -21,10 +22,17 @@ class Surveyor final : private measure::Supervisor {
     std::vector<bool> unknown(launches_->size());
     std::vector<Launch> plans;
     for (std::size_t i = 0; i < launches_->size(); ++i) unknown[i] = !declare((*launches_)[i]) && i >= resume_.step;
+    for (const CapturedLaunch& done : std::span(*launches_).first(std::min(resume_.step, launches_->size())))
+      surveyed_.try_emplace(key_of(done), &done);
     os::for_each_in_parallel(unknown.size(), [&](std::size_t i) {
       if (unknown[i]) (*launches_)[i].uses = lineup::pieces_of((*launches_)[i], open_->pages());
     });
+    // Where NVTX ranges name the variants, the launches outside them are only listed.
+    std::vector<std::string> unused;
+    const bool named =
+        !lineup::units_of_ranges(lineup::observe_launches(open_->capture(), open_->kernels()), unused).empty();
     for (std::size_t i = 0; i < unknown.size(); ++i) {
+      unknown[i] = unknown[i] && (!named || !(*launches_)[i].ranges.empty());
       if (unknown[i])
         plans.push_back(lineup::survey_launch((*launches_)[i], (*launches_)[i].uses, open_->source().folder));
     }
@@ -37,11 +45,15 @@ class Surveyor final : private measure::Supervisor {
   }
 
  private:
+  using Key = std::tuple<std::uint32_t, std::uint64_t, std::uint64_t>;
+
+  static Key key_of(const CapturedLaunch& launch) { return {launch.process, launch.family(), launch.argument_key()}; }
+
   /// Says whether that needs no survey.
   bool declare(CapturedLaunch& launch) {
     const lineup::OwnKernel* own = lineup::kernel_of(open_->kernels(), launch);
     if (own == nullptr || !lineup::is_describable(launch, *own->code)) return !launch.refusal.empty();
-    launch.uses = lineup::declared_uses(launch, *own->code);
+    launch.uses = lineup::declared_uses(launch, *own->code, open_->pages());
     return true;
   }
 
@@ -57,8 +69,7 @@ class Surveyor final : private measure::Supervisor {
 
   void survey(std::size_t index, const Launch& plan) {
     CapturedLaunch& launch = (*launches_)[index];
-    const auto [entry, added] =
-        surveyed_.try_emplace({launch.process, launch.family(), launch.argument_key()}, &launch);
+    const auto [entry, added] = surveyed_.try_emplace(key_of(launch), &launch);
     const auto place = [](const CapturedMemory& each) { return std::tie(each.address, each.bytes); };
     if (!added && std::ranges::equal(entry->second->memory, launch.memory, {}, place, place)) {
       launch.uses = entry->second->uses;
@@ -78,9 +89,10 @@ class Surveyor final : private measure::Supervisor {
       const LaunchCode code = open_->code_of(launch, gpu_->device().arch());
       measure::Kernel kernel(0, std::array{code.object.get()}, one);
       measure::Job job({&gpu_->device(), &gpu_->helpers(), &gpu_->pool(), this, Cache::warm}, kernel, one);
-      const auto found = measure::survey_accesses(job, plan, alterable, gpu_->helpers());
-      for (std::size_t i = 0; i < found.size(); ++i)
-        std::tie(launch.uses[i].access, launch.uses[i].bytes) = std::tie(found[i].access, found[i].bytes);
+      measure::survey_accesses(
+          job, plan, alterable, gpu_->helpers(), [&](std::size_t i, const measure::SurveyedAccess& found) {
+            std::tie(launch.uses[i].access, launch.uses[i].bytes) = std::tie(found.access, found.bytes);
+          });
     } catch (const measure::LaunchFailure& failure) {
       if (failure.severity() == measure::Severity::fatal) hand_over(index + 1);
     }
@@ -106,7 +118,7 @@ class Surveyor final : private measure::Supervisor {
   measure::Gpu* gpu_;
   protocol::Resume resume_;
   const Link* link_;
-  std::map<std::tuple<std::uint32_t, std::uint64_t, std::uint64_t>, const CapturedLaunch*> surveyed_;
+  std::map<Key, const CapturedLaunch*> surveyed_;
   Watchdog watchdog_;
 };
 

@@ -103,6 +103,33 @@ TEST_F(Lineup, PreparationAndTheComparisonOfResultsAreSetAside) {
   EXPECT_TRUE(says(joined(notes, "\n"), {"checks a result: “subtract”, “largest”", "prepares data: “scale”"}));
 }
 
+TEST_F(Lineup, AFormulaWithTwoResultsAndARepeatInItStaysOneChain) {
+  const std::uint64_t spare = allocate();
+  const std::uint64_t second = allocate();
+  launch("log", {{in}, {middle}});
+  for (int term = 0; term < 2; ++term) {
+    launch("multiply", {{middle}, {spare}});
+    launch("add", {{spare}, {middle}});
+  }
+  launch("exp", {{middle}, {spare}});
+  launch("call", {{spare}, {out}, 0, 5});
+  launch("put", {{spare}, {second}, 0, 6});
+  launch("fused", {{in}, {allocate(), allocate()}, 0, 5}).attributes.waits = true;
+  for (CapturedLaunch& each : std::span(capture.launches).first(8)) each.attributes.waits = false;
+  EXPECT_THAT(ticked(), ElementsAre("log + 7 more", "fused"));
+}
+
+TEST_F(Lineup, RivalsAreComparedAtEqualSizesThoughAllUseTheSameBuffers) {
+  for (const std::int32_t n : {2048, 4096}) {
+    for (const char* kernel : {"sum_cub", "sum_tile"}) launch_own(kernel, in, out, n).times_ns = {1.0 * n};
+  }
+  const std::vector<VariantSpec> variants = proposed().parsed.variants;
+  ASSERT_EQ(variants.size(), 4);
+  EXPECT_EQ(variants[0].replay, Replayed{3});
+  EXPECT_EQ(variants[0].group, variants[1].group);
+  EXPECT_NE(variants[1].group, variants[2].group);
+}
+
 TEST_F(Lineup, ASelfTestIsSetAsideAndOtherSizesAreOtherGroups) {
   for (const std::uint64_t bytes : {256U, 65536U, 262144U}) {
     const std::uint64_t data = allocate(2, bytes);
@@ -118,12 +145,15 @@ TEST_F(Lineup, ASelfTestIsSetAsideAndOtherSizesAreOtherGroups) {
 }
 
 TEST_F(Lineup, AHostLoopOverAnArgumentIsASweepOfTheValuesThatAllHave) {
-  for (const std::int32_t n : {256, 512, 1024, 2048}) launch_own("sum_cub", in, out, n);
+  for (const std::int32_t n : {256, 256, 512, 1024, 2048}) {
+    copy_to(in, static_cast<std::uint32_t>(capture.launches.size()) + 1);
+    launch_own("sum_cub", in, out, n);
+  }
   for (const std::int32_t n : {512, 1024, 2048}) launch_own("sum_tile", in, out, n);
   const Experiment experiment = proposed().parsed;
   ASSERT_EQ(experiment.setup.params.size(), 1);
   EXPECT_THAT(experiment.setup.params[0].values, ElementsAre("2048", "1024", "512"));
-  EXPECT_EQ(experiment.variants.at(1).replay, (Replayed{7, 6, 5}));
+  EXPECT_EQ(experiment.variants.at(1).replay, (Replayed{8, 7, 6}));
 }
 
 TEST_F(Lineup, LaunchesSideBySideOnStreamsAreOneVariant) {
@@ -199,7 +229,9 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
       {"k.cu", "if (argv[1]) sum_tile<<<n / 512, 256>>>(in, out, n); else sum_cub<<<n / 256, 256>>>(in, out, n);"}};
   EXPECT_THAT(ticked(), ElementsAre("sum_cub"));
   EXPECT_TRUE(says(notes.back(), {"never launched “sum_tile”", "--command"}));
-  capture.sources[0].text = replaced(capture.sources[0].text, "512", "256");
+  capture.sources[0].text = "void a() {\n  sum_tile<<<grid, 256>>>();\n}\nvoid b() {\n  sum_cub<<<grid, 256>>>();\n}";
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "each function has a grid of its own";
+  capture.sources[0].text = replaced(capture.sources[0].text, "\n}\nvoid b() {", "");
   EXPECT_THAT(ticked(), ElementsAre("sum_cub", "sum_tile"));
 }
 
@@ -230,6 +262,11 @@ TEST(ReadableName, ALibrarysKernelIsNamedByWhatItDoes) {
   EXPECT_EQ(readable_name("nvjet_sm90_tst_256x128_64x4_1x2_h_bz_coopA_NNT"),
             "cuBLAS nvjet_sm90_tst_256x128_64x4_1x2_h_bz");
   EXPECT_EQ(readable_name("_Z4tileILi32EEvPf"), "tile<32>");
+  EXPECT_EQ(
+      readable_name(
+          "_ZN8internal5gemvx6kernelIiiffffLb1ELb1ELb1ELb0ELi6ELb0E18cublasGemvParamsExIi30cublasGemvTensorStrided"
+          "BatchedIKfES5_S3_IfEfEEENSt9enable_ifIXT5_EvE4typeET11_"),
+      "cuBLAS gemvx");
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ CapturedLaunch& MadeUpProgram::launch_own(const std::string& kernel, std::uint64
   const CodePtr& code = std::ranges::find(compiled.variants, kernel, &Variant::kernel)->code;
   kernels[code->symbol] = {kernel, "k.cu", "", code};
   CapturedLaunch& made = launch(code->symbol, {{in}, {out}, n, 0, static_cast<std::uint64_t>(n) / 256});
-  made.uses = lineup::declared_uses(made, *code);
+  made.uses = lineup::declared_uses(made, *code, *source().pages);
   return made;
 }
 
