@@ -25,6 +25,12 @@ struct Figures {
   std::optional<Rate> bytes;       ///< What threads loaded and stored. Caches can lift it above the DRAM peak.
   std::optional<Rate> dram_bytes;  ///< What reached the memory chips.
   std::optional<Rate> items;       ///< The useful work that the experiment states.
+
+  /// Whether the tensor cores do far more with each byte than a pass over the data would.
+  [[nodiscard]] bool is_tensor_work() const {
+    constexpr double ops_a_byte = 50;
+    return ops_type == OpsType::tensor && ops && dram_bytes && ops->per_second > ops_a_byte * dram_bytes->per_second;
+  }
 };
 
 Figures figures_of(const Result& result, const Point& point);

@@ -44,12 +44,13 @@ std::string wrong_headline(const Comparison& comparison, const Row& wrong) {
 
 /// ", at 63% of the DRAM peak": whichever of memory and arithmetic it comes nearer to.
 std::string nearest_peak_text(const Figures& figures) {
+  if (figures.is_tensor_work())
+    return fmt::format(", at {} on the tensor cores", with_prefix(figures.ops->per_second, "FLOP/s"));
   const double memory = figures.dram_bytes.value_or(Rate{}).share_of_peak.value_or(0);
   const double arithmetic = figures.ops.value_or(Rate{}).share_of_peak.value_or(0);
   if (memory == 0 && arithmetic == 0) return {};
   std::string peak(memory >= arithmetic ? "DRAM" : name_of(*figures.ops_type));
-  if (!peak.starts_with("tensor"))
-    std::ranges::transform(peak, peak.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+  std::ranges::transform(peak, peak.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
   return fmt::format(", at {} of the {} peak", percent_text(std::max(memory, arithmetic)), peak);
 }
 
@@ -98,7 +99,14 @@ std::string gap_headline(const Comparison& comparison, double tolerance) {
   const Row& baseline = comparison.rows[*comparison.baseline];
   const std::string base = in_quotes(baseline.variant->name);
   const std::vector<const Row*> rows = contenders(comparison);
-  if (rows.empty()) return fmt::format("{} takes {}", base, duration_text(baseline.figures.time_ns->value));
+  if (rows.empty()) {
+    std::string text = fmt::format("{} takes {}", base, duration_text(baseline.figures.time_ns->value));
+    const auto other =
+        std::ranges::find_if(comparison.rows, [&](const Row& row) { return &row != &baseline && is_timed(row); });
+    if (other == comparison.rows.end()) return text;
+    return fmt::format("{}, and {} {}", text, in_quotes(other->variant->name),
+                       duration_text(other->figures.time_ns->value));
+  }
   if (const Row* widest = widest_gap(comparison))
     return fmt::format("{} is {} than {}", in_quotes(widest->variant->name), gap_text(widest->ratio->value), base);
   const std::string within = number_text(std::round(1e4 * tolerance) / 100) + "%";

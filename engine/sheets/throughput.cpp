@@ -58,6 +58,11 @@ bool mostly_moves_bytes(const explain::Row& row) {
   return !executed || ptx_amount(*executed, Throughput::ops) < 2 * ptx_amount(*executed, Throughput::bytes);
 }
 
+/// A bulk copy, as through a tensor map, does not say in its instruction how much it moves.
+bool moves_bytes_uncounted(const explain::Row& row) {
+  return row.figures.bytes && row.figures.bytes->per_second == 0 && share_of(row, Throughput::dram_bytes) > 0.1;
+}
+
 }  // namespace
 
 Throughput fitting_throughput(const explain::Comparison& comparison) {
@@ -65,6 +70,9 @@ Throughput fitting_throughput(const explain::Comparison& comparison) {
   if (!comparison.rows.empty() && std::ranges::all_of(comparison.rows, states_work)) return Throughput::items;
   if (counts_ptx(comparison))
     return std::ranges::all_of(comparison.rows, mostly_moves_bytes) ? Throughput::bytes : Throughput::ops;
+  if (std::ranges::any_of(comparison.rows, &explain::Figures::is_tensor_work, &explain::Row::figures))
+    return Throughput::ops;
+  if (std::ranges::any_of(comparison.rows, moves_bytes_uncounted)) return Throughput::dram_bytes;
   // Loads that the caches serve do not make a kernel memory-bound, so the smaller of the two byte rates counts.
   const double memory =
       std::min(best_share(comparison, Throughput::bytes), 2 * best_share(comparison, Throughput::dram_bytes));

@@ -102,6 +102,7 @@ TEST_F(GpuSharing, OtherLoadIsMarkedAndAnIdleWorkerIsNone) {
   // With a lock of its own, it is a program like any other.
   const os::ScratchFolder folder;
   const Neighbour stranger("env WARPMETER_LOCK_DIR=" + folder.path().string(), work({"5e9"}));
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));  // It says "Timing" before its kernel has begun.
   EXPECT_TRUE(says(client().ask(brief).result.method.other_load.value_or(""), {"Another program", "nvidia-smi"}));
   EXPECT_TRUE(says(cli({"run", "three-loops", "--no-counters"}).text, {"Another program"}));
 }

@@ -1,4 +1,4 @@
-// What a capture must replay, beside what it must refuse.
+// Constants, tables of pointers, pinned memory, a texture, a graph, a long loop and a cooperative launch.
 #include <cooperative_groups.h>
 
 #include <cstdio>
