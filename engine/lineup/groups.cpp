@@ -135,11 +135,20 @@ void shorten_passes(const Series& series, Units& units) {
   constexpr std::size_t most_argument_sets = 6;
   std::map<std::uint64_t, Series> by_size;
   for (Unit* unit : series) by_size[unit->output_bytes()].push_back(unit);
-  for (const Series& passes : std::views::values(by_size)) {
+  for (Series& passes : std::views::values(by_size)) {
+    std::erase_if(passes, [](const Unit* unit) { return unit->launches.empty(); });
     std::set<std::uint64_t> argument_sets;
     for (const Unit* unit : passes) argument_sets.insert(unit->launches.front()->scalars);
     if (argument_sets.size() <= most_argument_sets) continue;
     for (Unit* unit : std::span(passes).subspan(1)) unit->launches.clear();
+    // A pass that changes nothing, or starts from zeros, looks unlike the others.
+    const std::uint64_t family = passes.front()->launches.front()->family;
+    for (Unit& unit : units.all) {
+      if (&unit != passes.front() &&
+          (unit.output_bytes() == 0 || unit.output_bytes() == passes.front()->output_bytes()) &&
+          std::ranges::all_of(unit.launches, [&](const Observed* each) { return each->family == family; }))
+        unit.launches.clear();
+    }
     units.notes.push_back(fmt::format("{} is launched in a loop with changing arguments. Its first launch is measured.",
                                       in_quotes(passes.front()->launches.front()->name)));
   }
@@ -336,10 +345,8 @@ Lineup line_up(Units& units) {
       }
     }
   } else {
-    for (const Series& series : all) {
-      set_self_tests_aside(series);
-      shorten_passes(series, units);
-    }
+    for (const Series& series : all) set_self_tests_aside(series);
+    for (const Series& series : all) shorten_passes(series, units);
   }
   std::erase_if(units.all, [](const Unit& unit) { return unit.launches.empty(); });
   for (const Unit& unit : units.all) {

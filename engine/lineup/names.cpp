@@ -60,10 +60,12 @@ std::string chain_name(const Unit& unit) {
     parts.push_back((*run)->name + (end - run > 1 ? fmt::format(" × {}", end - run) : ""));
     run = end;
   }
-  const std::string all = joined(parts, " + ");
-  return parts.size() <= 2 || all.size() <= longest_name
-             ? all
-             : fmt::format("{} + {} more", launches.front()->name, launches.size() - 1);
+  std::string all = joined(parts, " + ");
+  if (parts.size() <= 2 || all.size() <= longest_name) return all;
+  const Observed* longest = std::ranges::max(launches, {}, [](const Observed* each) {
+    return each->launch->times_ns.empty() ? 0 : std::ranges::min(each->launch->times_ns);
+  });
+  return fmt::format("{} + {} more", longest->name, launches.size() - 1);
 }
 
 /// What could tell one run of a kernel from another, the most telling first.

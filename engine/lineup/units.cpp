@@ -154,11 +154,13 @@ class Gatherer {
         found = known->second;
       }
     }
-    return found && std::ranges::none_of(launches_, [&](const Observed& each) {
-             return each.family == start.family && aside(each) != Aside::check &&
-                    std::ranges::any_of(producers_of(each, Link::feeds),
-                                        [&](auto* by) { return by->number >= start.number; });
-           });
+    const bool ends_recur = std::ranges::all_of(
+        ends, [&](const Observed* end) { return std::ranges::count(launches_, end->family, &Observed::family) > 1; });
+    if (!found || !ends_recur) return found;
+    return std::ranges::none_of(launches_, [&](const Observed& each) {
+      return each.family == start.family && aside(each) != Aside::check &&
+             std::ranges::any_of(producers_of(each, Link::feeds), [&](auto* by) { return by->number >= start.number; });
+    });
   }
 
   void join_side_by_side() {
@@ -323,6 +325,7 @@ class RepeatRemover {
       out_->notes.push_back(fmt::format(
           "{} starts a chain of {} launches, of which only the first {} are measured. Put NVTX ranges round its parts.",
           in_quotes(all.front()->name), all.size(), most_launches));
+      unit.name = fmt::format("the first {} of {} launches", most_launches, all.size());
       unit.launches.resize(most_launches);
     }
     if (turn.empty() || looped_.contains(turn.front()->family)) return false;

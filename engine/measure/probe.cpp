@@ -104,7 +104,7 @@ class Prober {
     return compare(helpers(), slot.seen.contents, at(slot, slot.buffer->address()), standard, 0, poison).value();
   }
 
-  [[nodiscard]] bool any_launch(bool KernelTraits::*trait) const { return std::ranges::any_of(plan_->traits, trait); }
+  [[nodiscard]] bool any_launch(bool KernelTraits::* trait) const { return std::ranges::any_of(plan_->traits, trait); }
 
   [[nodiscard]] Slot slot_for(const Job::Binding& binding) const {
     Slot slot{binding.buffer.get()};

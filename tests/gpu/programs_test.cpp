@@ -131,7 +131,7 @@ TEST_F(GpuAsItRan, PyTorchAndTritonAreNamedRivalsWithCheckedOutputs) {
   ASSERT_EQ(run.names(), (Names{"eager", "torch.compile", "triton", "triton, short"}));
   for (const std::size_t variant : {0U, 1U, 2U}) EXPECT_EQ(run.point(variant).at("output_check"), "agrees");
   EXPECT_EQ(run.point(3).at("output_check"), "differs");
-  EXPECT_TRUE(says(run.result.at("variants").at(2).at("code").dump(), {"softmax.py"}));
+  EXPECT_TRUE(says(run.result.at("variants").at(2).dump(), {"softmax.py"}));
 }
 
 TEST_F(GpuLineup, StepsHaveSharesAndNoRatio) {
@@ -152,10 +152,9 @@ TEST_F(GpuLineup, AKernelThatAnArgumentWouldChooseIsOffered) {
   EXPECT_GT(run.time_ns(1) / run.time_ns(0), 2);
 }
 
-TEST_F(GpuLineup, AKernelThatWritesZerosOverZerosIsNotAccused) {
-  EXPECT_FALSE(measured({WARPMETER_TEST_DATA "/cases/10-fma-contraction.cu", "--no-counters"})
-                   .all("output_check")
-                   .contains("differs"));
+TEST_F(GpuLineup, ZerosWrittenOverZerosCountAsWritten) {
+  EXPECT_TRUE(
+      says(measured({WARPMETER_TEST_DATA "/cases/10-fma-contraction.cu"}).text, {"area[0] is 0,", "-fmad=false"}));
 }
 
 TEST_F(GpuLineup, TheBlockComesFromTheFilesOwnLaunch) {

@@ -82,6 +82,22 @@ TEST_F(Lineup, OneTurnOfALoopIsShownAsSteps) {
   EXPECT_EQ(kind(), GroupKind::steps);
 }
 
+TEST_F(Lineup, ALoopWhoseFirstPassesLookDifferentIsOneVariant) {
+  launch("tick", {{in}, {}, 0});
+  launch("tick", {{}, {in}, 1});
+  for (std::int32_t step = 2; step < 20; ++step) launch("tick", {{in}, {in}, step});
+  EXPECT_THAT(ticked(), ElementsAre("tick"));
+}
+
+TEST_F(Lineup, AKernelThatPreparesDataAndIsAlsoAStepOfARivalIsSetAsideOnce) {
+  const std::uint64_t spare = allocate();
+  launch("scale", {{in}, {middle}});
+  launch("log", {{middle}, {spare}});
+  launch("scale", {{spare}, {out}, 0, 5});
+  launch("fused", {{middle}, {allocate()}, 0, 5});
+  EXPECT_THAT(ticked(), ElementsAre("log + scale", "fused"));
+}
+
 TEST_F(Lineup, KernelsThatUpdateOneBufferInTurnAreRivals) {
   launch("in_order", {{in}, {in}});
   launch("hopping", {{in}, {in}});
