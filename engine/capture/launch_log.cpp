@@ -21,7 +21,7 @@ WARPMETER_JSON_DEFINE(ContextLimits, stack, heap)
 WARPMETER_JSON_DEFINE(LaunchAttributes, cluster, cluster_policy, carveout, window, persisting_bytes, textures, limits,
                       stream, waits)
 WARPMETER_JSON_DEFINE(PointerAccess, loads, stores, updates)
-WARPMETER_JSON_DEFINE(CapturedMemory, symbol, address, bytes, residence, before, after, holds_pointers, indirect)
+WARPMETER_JSON_DEFINE(CapturedMemory, symbol, address, bytes, residence, before, after, holds_pointers, indirect, id)
 WARPMETER_JSON_DEFINE(MemoryUse, memory, offset, bytes, access, name, changed)
 WARPMETER_JSON_DEFINE(RangeMark, name, instance, position, launches)
 WARPMETER_JSON_DEFINE(ParameterPlace, offset, bytes)
@@ -163,7 +163,8 @@ Capture read_launch_logs(const fs::path& folder) {
   return capture;
 }
 
-void save_capture(const Capture& value, const fs::path& folder) {
+void save_capture(const Capture& capture, const fs::path& folder) {
+  const Capture& value = capture;  // As the macro calls it.
   Json out{{"format", capture_format}, {"sources", Json::array()}};
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, launches, launched, notes, output, source_paths, build_folder, flags, arch,
                       built)

@@ -28,6 +28,7 @@ struct CapturedMemory {
   std::optional<os::PageId> after;  ///< Absent where the launch did not end well.
   bool holds_pointers = false;
   bool indirect = false;  ///< It is reached through other memory or a texture.
+  std::uint64_t id = 0;   ///< The driver's. It tells this allocation from an earlier one at its address.
 
   [[nodiscard]] bool holds(std::uint64_t at) const { return symbol.empty() && at - address < bytes; }
 };
@@ -77,7 +78,7 @@ struct CapturedLaunch {
   bool follows_copy = false;           ///< The host copied or filled some memory since the launch before.
   bool other_gpu = false;              ///< It ran on another GPU than the chosen one.
   std::string refusal;                 ///< Why it cannot be replayed, with the remedy; empty if it can.
-  std::vector<double> times_ns;        ///< Its own in the program, and those of some repeats.
+  std::vector<double> times_ns;        ///< In the program, with some repeats. A graph's are with its first kernel.
   std::vector<MemoryUse> uses;         ///< Known once the worker has surveyed it.
 
   /// Equal for launches of one kernel in one shape.

@@ -36,10 +36,18 @@ std::string wrong_headline(const Comparison& comparison, const Row& wrong) {
       std::ranges::count_if(comparison.rows,
                             [](const Row& row) { return row.output.is_wrong() && !row.variant->trial; }) -
       1;
-  return fmt::format("{} is not comparable{}: {}{}{}", in_quotes(wrong.variant->name),
-                     comparison.guessed ? " on a guessed launch, which may not suit it" : "", verdict.reason,
-                     verdict.disputed ? fmt::format("; it and {} disagree", in_quotes(verdict.against->name)) : "",
-                     others == 0 ? "" : fmt::format("; {} more differ{} too", others, others == 1 ? "s" : ""));
+  const std::string_view guessed = comparison.guessed ? " on a guessed launch, which may not suit it" : "";
+  const std::string more = others == 0 ? "" : fmt::format("; {} more differ{} too", others, others == 1 ? "s" : "");
+  const auto rival = std::ranges::find(comparison.rows, verdict.against, &Row::variant);
+  if (!verdict.disputed || rival == comparison.rows.end())
+    return fmt::format("{} is not comparable{}: {}{}", in_quotes(wrong.variant->name), guessed, verdict.reason, more);
+  // They may well be meant to compute different things, and then their times are what is wanted.
+  const auto with_time = [](const Row& row) {
+    const std::string name = in_quotes(row.variant->name);
+    return row.figures.time_ns ? fmt::format("{} ({})", name, duration_text(row.figures.time_ns->value)) : name;
+  };
+  return fmt::format("{} is not comparable with {}{}, since their outputs disagree: {}{}", with_time(wrong),
+                     with_time(*rival), guessed, verdict.reason, more);
 }
 
 /// ", at 63% of the DRAM peak": whichever of memory and arithmetic it comes nearer to.

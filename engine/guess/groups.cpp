@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "guess/name_words.hpp"
 #include "source/outline.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::guess {
 namespace {
@@ -74,6 +76,23 @@ std::vector<std::size_t> group_steps(std::span<const KernelGuess> kernels, Propo
   return steps;
 }
 
+/// A kernel that reads nothing and is named so prepares data, unless the file has no other kind.
+void set_preparations_aside(std::span<const KernelGuess> kernels, Proposal& proposal) {
+  std::vector<ProposedVariant*> preparing;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (is_set_up_name(bare_name(proposal.variants[i].name)) &&
+        std::ranges::none_of(kernels[i].footprint.memory, [](const auto& each) { return each.second.read; }))
+      preparing.push_back(&proposal.variants[i]);
+  }
+  if (preparing.size() == kernels.size()) return;
+  for (ProposedVariant* variant : preparing) {
+    if (!variant->group.empty()) continue;
+    variant->group = "set aside";
+    variant->why_unticked = "only prepares data";
+    proposal.notes.push_back(fmt::format("Set aside, since it only prepares data: {}.", in_quotes(variant->name)));
+  }
+}
+
 /// That of its first buffer.
 std::string data_type_of(const Code& code) {
   for (const Parameter& parameter : code.parameters) {
@@ -101,6 +120,7 @@ void group_by_type(std::span<const KernelGuess> kernels, Proposal& proposal) {
 
 void group_kernels(std::span<const KernelGuess> kernels, Proposal& proposal) {
   const std::vector<std::size_t> steps = group_steps(kernels, proposal);
+  set_preparations_aside(kernels, proposal);
   group_by_type(kernels, proposal);
   std::vector<ProposedVariant> ordered;
   for (std::size_t i = 0; i < kernels.size(); ++i) {

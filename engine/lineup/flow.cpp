@@ -51,6 +51,8 @@ const Observed* producer_of(const os::PageReader& pages, std::span<const Observe
     const auto written = std::ranges::find_if(
         each.touches, [&](const Touch& touch) { return touch.writes && found.address - touch.address < touch.bytes; });
     if (written == each.touches.end()) continue;
+    // A benchmark that never fills its inputs finds there what the memory's last owner left.
+    if (found.is_input() && written->memory->id != found.memory->id) return nullptr;
     const bool one_graph = each.launch->graph && each.launch->graph == reader.launch->graph;
     return one_graph || is_still_there(pages, *written, found) ? &each : nullptr;
   }

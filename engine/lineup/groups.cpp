@@ -318,12 +318,33 @@ void name_groups(std::vector<Group>& groups) {
   }
 }
 
+void keep_something(Units& units) {
+  if (std::ranges::count(units.all, Aside::no, &Unit::aside) > 0) return;
+  for (Unit& unit : units.all) unit.aside = Aside::no;
+}
+
+/// Sets all else aside, and empties the units that the candidates stand for.
+std::vector<Candidate> swept_candidates(const Sweep& sweep, const std::vector<Series>& all) {
+  std::vector<Candidate> ticked;
+  for (const ByValue& series : sweep.series) {
+    Candidate& candidate = ticked.emplace_back();
+    for (const double value : sweep.values) candidate.points.push_back(*series.at(value));
+  }
+  for (const Series& series : all) {
+    const bool swept = std::ranges::any_of(
+        sweep.series, [&](const ByValue& each) { return std::ranges::count(series, each.begin()->second) > 0; });
+    for (Unit* unit : series) {
+      unit->aside = Aside::unswept;
+      if (swept) unit->launches.clear();
+    }
+  }
+  return ticked;
+}
+
 }  // namespace
 
 Lineup line_up(Units& units) {
-  if (std::ranges::none_of(units.all, [](const Unit& unit) { return unit.aside == Aside::no; })) {
-    for (Unit& unit : units.all) unit.aside = Aside::no;
-  }
+  keep_something(units);
   Lineup lineup;
   std::vector<Candidate> ticked;
   const std::vector<Series> all = units.from_ranges ? std::vector<Series>() : series_of(units.all);
@@ -332,18 +353,7 @@ Lineup line_up(Units& units) {
   if (sweep) {
     lineup.sweep = Param{sweep->name};
     std::ranges::transform(sweep->values, std::back_inserter(lineup.sweep->values), number_text);
-    for (const ByValue& series : sweep->series) {
-      Candidate& candidate = ticked.emplace_back();
-      for (const double value : sweep->values) candidate.points.push_back(*series.at(value));
-    }
-    for (const Series& series : all) {
-      const bool swept = std::ranges::any_of(
-          sweep->series, [&](const ByValue& each) { return std::ranges::count(series, each.begin()->second) > 0; });
-      for (Unit* unit : series) {
-        unit->aside = Aside::unswept;
-        if (swept) unit->launches.clear();
-      }
-    }
+    ticked = swept_candidates(*sweep, all);
   } else {
     for (const Series& series : all) set_self_tests_aside(series);
     for (const Series& series : all) shorten_passes(series, units);

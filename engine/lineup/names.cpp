@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "guess/name_words.hpp"
 #include "lineup/groups.hpp"
 #include "text/demangle.hpp"
 #include "text/strings.hpp"
@@ -38,16 +39,6 @@ std::string operation_in(std::string_view arguments) {
     if (plain != name && !is_among(plain, "Binary AUnary BUnary gpu gpu_nocast")) return plain;
   }
   return {};
-}
-
-std::string lower_words(std::string_view name) {
-  std::string words = "_";
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto c = static_cast<unsigned char>(name[i]);
-    if (i > 0 && std::isupper(c) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0) words += '_';
-    words += std::isalpha(c) != 0 ? static_cast<char>(std::tolower(c)) : '_';
-  }
-  return words + "_";
 }
 
 std::string chain_name(const Unit& unit) {
@@ -141,13 +132,7 @@ std::string readable_name(const std::string& symbol) {
   return name.empty() ? symbol.substr(0, longest_name) : name;
 }
 
-bool has_word(std::string_view name, std::string_view words) {
-  const std::string own = lower_words(name);
-  return std::ranges::any_of(split(words, ' '),
-                             [&](std::string_view word) { return contains(own, fmt::format("_{}_", word)); });
-}
-
-bool has_word(const Observed& observed, std::string_view words) { return has_word(observed.name, words); }
+bool has_word(const Observed& observed, std::string_view words) { return guess::has_word(observed.name, words); }
 
 std::vector<std::string> variant_names(std::span<const Candidate> candidates, std::span<const std::string> commands) {
   std::set<std::pair<std::string, std::string>> taken;

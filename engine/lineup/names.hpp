@@ -14,7 +14,6 @@ struct Observed;
 std::string readable_name(const std::string& symbol);
 
 /// Whether the name, cut at underscores and capitals, holds one of `words`, which are separated by spaces.
-bool has_word(std::string_view name, std::string_view words);
 bool has_word(const Observed& observed, std::string_view words);
 
 /// One for each, different within a group. Where a kernel runs several times, they say what tells those apart.

@@ -210,16 +210,7 @@ class OutputNamer {
     }
     int inputs = 0;
     for (Stretch& stretch : stretches) {
-      const auto as_long = [&](const Stretch& other) { return other.is_result && other.bytes() == stretch.bytes(); };
-      if (stretch.is_result && stretch.name.empty()) {
-        // Of several results of one size, only their numbers tell which is which.
-        const bool alone =
-            std::ranges::count_if(stretches, as_long) == 1 && std::ranges::count_if(known_, as_long) == 1;
-        const auto twin = std::ranges::find_if(known_, [&](const Stretch& other) {
-          return as_long(other) && (alone || are_nearly_equal(other.sample, stretch.sample));
-        });
-        if (twin != known_.end()) std::tie(stretch.name, stretch.element) = std::tie(twin->name, twin->element);
-      }
+      if (stretch.is_result && stretch.name.empty()) take_after_twin(stretches, stretch);
       if (!stretch.element)
         stretch.element =
             layout_of(cutter.likely_type(stretch).value_or(stretch.bytes() % 4 == 0 ? Scalar::i32 : Scalar::u8));
@@ -238,6 +229,16 @@ class OutputNamer {
   }
 
  private:
+  /// Of several results of one size, only their numbers tell which is which.
+  void take_after_twin(const std::vector<Stretch>& stretches, Stretch& stretch) const {
+    const auto as_long = [&](const Stretch& other) { return other.is_result && other.bytes() == stretch.bytes(); };
+    const bool alone = std::ranges::count_if(stretches, as_long) == 1 && std::ranges::count_if(known_, as_long) == 1;
+    const auto twin = std::ranges::find_if(known_, [&](const Stretch& other) {
+      return as_long(other) && (alone || are_nearly_equal(other.sample, stretch.sample));
+    });
+    if (twin != known_.end()) std::tie(stretch.name, stretch.element) = std::tie(twin->name, twin->element);
+  }
+
   /// A survey sees only as far as a kernel writes, and a wrong one may stop short.
   void find_true_length(Cutter& cutter, Stretch& stretch) const {
     if (const auto whole = filled_.find(stretch.address);
@@ -255,6 +256,25 @@ class OutputNamer {
 bool same_contents(const BufferPlan& planned, const CapturedMemory& memory) {
   const os::PageId pages = planned.saved ? planned.saved->pages : 0;
   return planned.bytes() == memory.bytes && pages == memory.before && (planned.saved || planned.fill == Fill::zero);
+}
+
+/// Whether it is what the launch was passed at `start` of its arguments.
+bool same_argument(const Parameter& parameter, const ArgumentPlan& argument, const CapturedLaunch& captured,
+                   std::uint32_t start,
+                   const std::function<bool(const BufferPlan&, const CapturedMemory&)>& same_memory) {
+  const auto same_numbers = [&](const Field& field) {
+    return field.count == 0 || std::memcmp(&argument.bytes[field.offset], &captured.arguments[start + field.offset],
+                                           field.count * size_of(field.scalar)) == 0;
+  };
+  const auto same_pointer = [&](const PointerField& field) {
+    const std::uint64_t address = captured.word_at(start + field.offset);
+    const auto pointer = std::ranges::find(argument.pointers, field.offset, &PointerPlan::offset);
+    if (address == 0 || pointer == argument.pointers.end()) return address == 0 && pointer == argument.pointers.end();
+    const CapturedMemory& memory = captured.memory[captured.memory_at(address).value()];
+    return address == memory.address + pointer->into_buffer && same_memory(pointer->buffer, memory);
+  };
+  return std::ranges::all_of(parameter.type.fields, same_numbers) &&
+         std::ranges::all_of(parameter.pointers, same_pointer);
 }
 
 }  // namespace
@@ -307,21 +327,9 @@ bool is_as_captured(const Launches& planned, const Chain& chain, const OwnKernel
         std::tie(captured->grid, captured->block, captured->shared_bytes))
       return false;
     for (std::size_t i = 0; i < code.parameters.size(); ++i) {
-      const ArgumentPlan& argument = launch.arguments[i];
-      const std::uint32_t start = captured->parameters[i].offset;
-      for (const Field& field : code.parameters[i].type.fields) {
-        if (field.count > 0 && std::memcmp(&argument.bytes[field.offset], &captured->arguments[start + field.offset],
-                                           field.count * size_of(field.scalar)) != 0)
-          return false;
-      }
-      for (const PointerField& field : code.parameters[i].pointers) {
-        const std::uint64_t address = captured->word_at(start + field.offset);
-        const auto pointer = std::ranges::find(argument.pointers, field.offset, &PointerPlan::offset);
-        if ((address == 0) != (pointer == argument.pointers.end())) return false;
-        if (address == 0) continue;
-        const CapturedMemory& memory = captured->memory[captured->memory_at(address).value()];
-        if (address != memory.address + pointer->into_buffer || !same_memory(pointer->buffer, memory)) return false;
-      }
+      if (!same_argument(code.parameters[i], launch.arguments[i], *captured, captured->parameters[i].offset,
+                         same_memory))
+        return false;
     }
     return std::ranges::all_of(launch.symbols, [&](const SymbolPlan& symbol) {
       const auto memory = std::ranges::find(captured->memory, symbol.linkage_name, &CapturedMemory::symbol);
@@ -334,8 +342,9 @@ bool is_as_captured(const Launches& planned, const Chain& chain, const OwnKernel
 InProgram in_program(const Chain& chain) {
   InProgram facts{.time_ns = 0};
   for (const CapturedLaunch* launch : chain) {
-    if (launch->times_ns.empty()) facts.time_ns.reset();
-    if (facts.time_ns) *facts.time_ns += stats::median(launch->times_ns);
+    const bool counted_with_graph = launch->graph.value_or(launch->sequence) != launch->sequence;
+    if (launch->times_ns.empty() && (!counted_with_graph || launch == chain.front())) facts.time_ns.reset();
+    if (facts.time_ns && !counted_with_graph) *facts.time_ns += stats::median(launch->times_ns);
     facts.managed =
         facts.managed || std::ranges::count(launch->memory, Residence::managed, &CapturedMemory::residence) > 0;
   }

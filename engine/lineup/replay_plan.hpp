@@ -22,7 +22,7 @@ struct ReplaySource {
 std::vector<Launches> replays_of(std::span<const Chain> rivals, const ReplaySource& source);
 
 /// One launch with a buffer for each of these, in their order, for finding out what it does with them.
-Launch survey_launch(const CapturedLaunch& launch, std::span<const MemoryUse> pieces, const std::string& folder);
+Launch survey_launch(const CapturedLaunch& captured, std::span<const MemoryUse> pieces, const std::string& folder);
 
 /// Whether planned launches are these, with the same shapes, numbers and data.
 bool is_as_captured(const Launches& planned, const Chain& chain, const OwnKernels& kernels);

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "guess/name_words.hpp"
 #include "lineup/names.hpp"
 #include "lineup/ranges.hpp"
 #include "text/strings.hpp"
@@ -254,10 +255,18 @@ class RepeatRemover {
       out_->all.push_back(std::move(unit));
       return;
     }
+    // A warm-up adds to whatever is there, and the timed launches follow a reset.
+    if (!adds_to_zeros(*same) && adds_to_zeros(unit) && !starts_from_zeros(unit) &&
+        unit.launches.front()->launch->follows_copy)
+      std::swap(same->launches, unit.launches);
     for (std::size_t i = 0; i < unit.launches.size(); ++i) count_for(*same->launches[i], *unit.launches[i]);
   }
 
   void finish() {
+    const std::vector<Unit> singles = out_->all;
+    std::erase_if(out_->all, [&](const Unit& unit) {
+      return !unit.whole && std::ranges::any_of(singles, [&](const Unit& each) { return runs_together(unit, each); });
+    });
     // Steps that were also launched or saved without the rest of their chain are those steps.
     const std::vector<Unit> all = out_->all;
     std::erase_if(out_->all, [&](const Unit& unit) {
@@ -291,7 +300,21 @@ class RepeatRemover {
     return first.aside != Aside::no || goes_on || data == data_of(first, *gathered_);
   }
 
+  [[nodiscard]] static bool adds_to_zeros(const Unit& unit) {
+    return std::ranges::all_of(unit.inputs(), [](const Touch* each) { return !each->writes || each->found == 0; });
+  }
+
+  /// Repeats that reuse each other's temporary memory can look like one chain.
+  [[nodiscard]] static bool runs_together(const Unit& unit, const Unit& single) {
+    return single.launches.size() > 2 && single.aside == Aside::no &&
+           std::ranges::all_of(single.launches, [&](const Observed* each) {
+             return std::ranges::count(unit.launches, each->key(), &Observed::key) >=
+                    2 * std::ranges::count(single.launches, each->key(), &Observed::key);
+           });
+  }
+
   void count_for(const Observed& kept, const Observed& repeat) {
+    if (kept.launch->graph.has_value() != repeat.launch->graph.has_value()) return;
     std::ranges::copy(repeat.launch->times_ns, std::back_inserter(out_->repeat_times[kept.number]));
   }
 
@@ -363,9 +386,9 @@ Units around_ranges(std::vector<Unit> ranges, Units units, std::span<const Obser
   std::set<std::uint64_t> known;
   for (Unit& range : ranges) {
     const auto is_aside = [&](const Observed* each) { return gathered.aside(*each) != Aside::no; };
-    const bool named_so = has_word(range.name, "init setup set_up warmup warm_up prepare check verify");
+    const bool named_so = guess::has_word(range.name, "init setup set_up warmup warm_up prepare check verify");
     if (ranges.size() > 1 && named_so)
-      range.aside = has_word(range.name, "check verify") ? Aside::check : Aside::set_up;
+      range.aside = guess::has_word(range.name, "check verify") ? Aside::check : Aside::set_up;
     if (ranges.size() > 2 && std::ranges::all_of(range.launches, is_aside) && has_set_up_name(*range.launches.back()))
       range.aside = Aside::set_up;
     for (const Observed* each : range.launches) {
@@ -398,11 +421,7 @@ std::string_view reason_text(Aside aside) {
   return texts.at(static_cast<std::size_t>(aside));
 }
 
-bool has_set_up_name(const Observed& observed) {
-  return has_word(
-      observed,
-      "init initialize setup set_up fill clear reset zero memset rand random distribution arange generate iota");
-}
+bool has_set_up_name(const Observed& observed) { return guess::is_set_up_name(observed.name); }
 
 std::uint64_t Unit::key() const {
   std::uint64_t sum = 0;

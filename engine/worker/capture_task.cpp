@@ -149,7 +149,10 @@ class CaptureTask {
       const Result compiled = compile_alone();
       // That may have fetched a library which this build lacked.
       if (guess::has_kernel(compiled) && contains(program.log, "No such file")) program = build();
-      if (program.executable.empty()) return guess_instead(compiled, {.notes = {compile::why_not_built(program)}});
+      if (program.executable.empty()) {
+        guess_instead(compiled, {.notes = {compile::why_not_built(program)}});
+        return;
+      }
     }
 
     for (const compile::Program::Part& part : program.parts) resources_->modules().get(compile::debug_twin(part.unit));
@@ -161,7 +164,8 @@ class CaptureTask {
     if (capture.launches.empty() && experiment().program.kernel.empty() && !program.parts.empty()) {
       delete_capture(folder.filename(), {});
       capture.notes.insert("The program launched no kernel, so they are measured alone.");
-      return guess_instead(compile_alone(), capture);
+      guess_instead(compile_alone(), capture);
+      return;
     }
     if (capture.launches.empty()) refuse_empty(folder, capture);
     std::tie(capture.flags, capture.arch) = std::tie(spec.flags, spec.arch);
@@ -182,7 +186,7 @@ class CaptureTask {
     capture.notes.merge(run.notes);
     capture.output = std::move(run.output);
     const auto lost_its_time = [](const CapturedLaunch& each) {
-      return each.times_ns.empty() && !each.memory.empty() && each.memory.front().after;
+      return each.times_ns.empty() && !each.graph && !each.memory.empty() && each.memory.front().after;
     };
     if (std::ranges::any_of(capture.launches, lost_its_time) || contains(capture.output, "CUPTI_ERROR")) {
       capture.notes.insert(
@@ -227,7 +231,10 @@ class CaptureTask {
   }
 
   void guess_instead(const Result& compiled, const Capture& capture) const {
-    if (!guess::has_kernel(compiled)) return link_->send(protocol::Started{compiled});
+    if (!guess::has_kernel(compiled)) {
+      link_->send(protocol::Started{compiled});
+      return;
+    }
     const Proposal proposal = guess::propose(compiled, std::vector(capture.notes.begin(), capture.notes.end()));
     link_->send(protocol::Captured{proposal_toml(proposal, bare_).text, capture.output, proposal.notes, true});
   }

@@ -59,7 +59,10 @@ class GpuBackend final : public Backend, private measure::Supervisor {
 
   void collect(const Batch& batch) override {
     cleaning_up([&] {
-      if (collector_) return collector_->collect(batch, jobs_);
+      if (collector_) {
+        collector_->collect(batch, jobs_);
+        return;
+      }
       check_replays(batch);
       check_outputs(batch);
     });

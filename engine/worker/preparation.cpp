@@ -144,7 +144,10 @@ class CodeFinder {
   }
 
   void complete(Planned& planned, std::vector<compile::Built>::iterator& next) {
-    if (is_compiled_whole(planned)) return take_code(*next++, objects_, planned);
+    if (is_compiled_whole(planned)) {
+      take_code(*next++, objects_, planned);
+      return;
+    }
     const lineup::Chain& chain = planned.replay->chains.front();
     for (std::size_t i = 0; i < chain.size(); ++i) {
       if (edited_kernel(planned, i) == nullptr) {

@@ -18,7 +18,9 @@ LARGE = r"""
 #include <chrono>
 #include <cstdio>
 #include <vector>
-__global__ void fill(unsigned* v, size_t n) { for (size_t i = blockIdx.x * 256 + threadIdx.x; i < n; i += 1 << 20) v[i] = i % 1000; }
+__global__ void fill(unsigned* v, size_t n) {
+  for (size_t i = blockIdx.x * 256 + threadIdx.x; i < n; i += 1 << 20) v[i] = i % 1000;
+}
 __global__ void first(unsigned* v) { v[threadIdx.x] += 1; }
 __global__ void second(unsigned* v) { v[threadIdx.x] *= 3; }
 template <class Work> void report(const char* name, Work work) {

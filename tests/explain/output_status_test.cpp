@@ -118,7 +118,7 @@ TEST_F(Blame, AReferenceOutranksAMajority) {
 TEST_F(Blame, WithoutEvidenceTheyDisagreeAndNeitherWins) {
   keep_two();
   depart(1, 4);
-  EXPECT_TRUE(says(title(), {"“c” is not comparable", "it and “a” disagree"}));
+  EXPECT_TRUE(says(title(), {"“c” (", "is not comparable with “a” (", "their outputs disagree"}));
   EXPECT_FALSE(judged().rows[0].output.may_win() || judged().rows[1].output.may_win());
 }
 

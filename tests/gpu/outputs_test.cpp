@@ -117,7 +117,7 @@ TEST_F(GpuOutputs, OnlyAStatedCheckFailsTheRun) {
                                .string();
   const Printed plain = cli({"run", file, "--no-counters"});
   EXPECT_EQ(plain.status, 0);
-  EXPECT_TRUE(says(plain.text, {"“b” is not comparable", "disagree"}));
+  EXPECT_TRUE(says(plain.text, {"is not comparable with “a”", "disagree"}));
   EXPECT_EQ(cli({"run", file, "--no-counters", "--atol", "0.5"}).status, 1);
   const Printed allowed = cli({"run", file, "--no-counters", "--rtol", "0.01"});
   EXPECT_EQ(allowed.status, 0);

@@ -292,6 +292,13 @@ void pick(float* a, float* b, bool l) { if (l) left<<<1, 32>>>(a, b); else right
   EXPECT_EQ(buffer("start", 1).count, 32);
 }
 
+TEST_F(Proposing, AKernelThatOnlyPreparesDataIsNoRival) {
+  propose(R"(
+__global__ void setup_kernel(float* out) { out[threadIdx.x] = 0; }
+__global__ void scale(float* out) { out[threadIdx.x] *= 2; })");
+  EXPECT_THAT(grouped_names(), testing::ElementsAre("set aside:setup_kernel", ":scale"));
+}
+
 TEST_F(Proposing, TypesThatHaveTheirOwnRivalsAreComparedApart) {
   propose(R"(
 #define KERNEL(name, T) __global__ void name(T* out) { out[threadIdx.x] = {}; }

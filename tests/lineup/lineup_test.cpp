@@ -98,6 +98,37 @@ TEST_F(Lineup, AKernelThatPreparesDataAndIsAlsoAStepOfARivalIsSetAsideOnce) {
   EXPECT_THAT(ticked(), ElementsAre("log + scale", "fused"));
 }
 
+TEST_F(Lineup, WhatAFreedBufferLeftBehindFeedsNothing) {
+  launch("first", {{in}, {middle}});
+  for (CapturedMemory& memory : launch("second", {{middle}, {out}}).memory) memory.id = 2;
+  EXPECT_THAT(ticked(), ElementsAre("first", "second"));
+  EXPECT_EQ(kind(), GroupKind::rivals);
+}
+
+TEST_F(Lineup, ALaunchAfterAResetCountsBeforeAWarmUpThatAddsToOldTotals) {
+  copy_to(out, 3);
+  launch("other", {{middle}, {middle}});
+  launch("sum", {{in, out}, {out}});
+  copy_to(out, 0);
+  launch("sum", {{in, out}, {out}});
+  EXPECT_EQ(proposed().parsed.variants.at(1).replay, Replayed{3});
+}
+
+TEST_F(Lineup, RepeatsThatShareTemporaryMemoryAreNoLongerChain) {
+  const std::uint64_t spare = allocate();
+  const auto attend = [&](const std::vector<std::uint64_t>& inputs) {
+    launch("scores", {inputs, {middle}});
+    launch("softmax", {{middle}, {spare}});
+    launch("values", {{spare}, {out}});
+  };
+  attend({in});
+  attend({in});
+  launch("cast", {{out}, {middle}});
+  attend({in, middle});
+  launch("flash", {{in}, {out}});
+  EXPECT_THAT(ticked(), ElementsAre("scores + softmax + values", "flash"));
+}
+
 TEST_F(Lineup, KernelsThatUpdateOneBufferInTurnAreRivals) {
   launch("in_order", {{in}, {in}});
   launch("hopping", {{in}, {in}});
@@ -260,6 +291,7 @@ TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) 
   const auto plans = lineup::replays_of(std::vector<lineup::Chain>{{all.data(), &all[1]}, {&all[2]}}, source());
   const auto described = [](const Launch& launch) {
     std::vector<std::string> texts;
+    texts.reserve(launch.placed.size());
     for (const PlacedBuffer& each : launch.placed)
       texts.push_back(each.buffer.name + " " + each.buffer.element.name + " " + std::to_string(each.buffer.count));
     return texts;

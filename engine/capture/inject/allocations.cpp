@@ -108,6 +108,7 @@ std::optional<CapturedMemory> Allocations::at(std::uint64_t address) const {
     while (is_mapped(end)) end = start + bytes;
   }
   CapturedMemory memory{.address = first, .bytes = end - first};
+  cu().cuPointerGetAttribute(&memory.id, CU_POINTER_ATTRIBUTE_BUFFER_ID, first);
   if (pointer_attribute(address, CU_POINTER_ATTRIBUTE_MEMORY_TYPE) == CU_MEMORYTYPE_HOST)
     memory.residence = Residence::host;
   if (pointer_attribute(address, CU_POINTER_ATTRIBUTE_IS_MANAGED) != 0) memory.residence = Residence::managed;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 namespace warpmeter::capture {
@@ -72,9 +73,10 @@ std::uint64_t begin_range(std::string name, std::thread::id thread) {
 int end_range(const std::function<bool(const OpenRange&)>& matches) {
   std::unique_lock lock(ranges().mutex);
   auto& open = ranges().open;
-  const auto found = std::find_if(open.rbegin(), open.rend(), [&](const auto& range) { return matches(*range); });
+  const auto found =
+      std::ranges::find_if(std::views::reverse(open), [&](const auto& range) { return matches(*range); });
   if (found == open.rend()) return -1;
-  const std::shared_ptr<OpenRange> range = *found;
+  const std::shared_ptr<OpenRange> range = std::move(*found);
   open.erase(std::next(found).base());
   const int depth = pushed_by_this_thread();
   lock.unlock();

@@ -119,12 +119,13 @@ std::optional<Recorder::Pending> Recorder::enter(CUcontext context, std::vector<
   if (calls.empty() || (graphs_being_built_ > 0 && builds_graph(calls.front().stream))) return std::nullopt;
   const bool other_gpu = !is_on_chosen_gpu(context);
   used_chosen_gpu_ = used_chosen_gpu_ || !other_gpu;
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> keys;
+  std::pair<std::uint64_t, std::uint64_t> key;
   bool saving = false;
   for (LaunchCall& call : calls) {
-    keys.emplace_back(call.launch.family(),
-                      call.launch.argument_key([this](std::uint64_t word) { return allocations_.may_hold(word); }));
-    saving = consider(call, keys.back().second) || saving;
+    const std::uint64_t arguments =
+        call.launch.argument_key([this](std::uint64_t word) { return allocations_.may_hold(word); });
+    key = {key.first + call.launch.family(), key.second + arguments};
+    saving = consider(call, arguments) || saving;
     call.launch.other_gpu = other_gpu;
     if (graph) call.launch.graph = calls.front().launch.sequence;
   }
@@ -144,12 +145,12 @@ std::optional<Recorder::Pending> Recorder::enter(CUcontext context, std::vector<
   saving = saving && !is_full && calls.size() <= most_launches && graphs_being_built_ == 0 &&
            !(other_gpu && used_chosen_gpu_);
   if (saving) save(calls);
-  for (std::size_t i = 0; i < calls.size(); ++i) {
-    if (saving) owners_[keys[i]] = {calls[i].launch.sequence};
-    const auto owner = owners_.find(keys[i]);
-    const bool counts = owner != owners_.end() && ++owner->second.times <= most_times;
-    times_.expect(calls[i].launch.symbol, counts ? std::optional(owner->second.sequence) : std::nullopt);
-  }
+  // CUPTI reports a whole graph as its first kernel.
+  const CapturedLaunch& first = calls.front().launch;
+  if (saving) owners_[key] = {first.sequence};
+  const auto owner = owners_.find(key);
+  const bool counts = owner != owners_.end() && ++owner->second.times <= most_times;
+  times_.expect(first.symbol, counts ? std::optional(owner->second.sequence) : std::nullopt);
   if (!saving) lock.unlock();
   return Pending{std::move(calls), std::move(lock)};
 }
@@ -173,7 +174,7 @@ void Recorder::save(std::vector<LaunchCall>& calls) {
 void Recorder::leave(Pending pending, CUresult outcome) {
   const bool saving = pending.saving.owns_lock();
   if (outcome != CUDA_SUCCESS) {
-    for (const LaunchCall& call : pending.calls) times_.retract(call.launch.symbol);
+    times_.retract(pending.calls.front().launch.symbol);
     // Memory that no kernel has touched must not stand as the program's output.
     for (const LaunchCall& call : saving ? pending.calls : std::vector<LaunchCall>()) {
       log_.remove(call.launch.sequence);
