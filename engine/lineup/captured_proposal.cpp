@@ -80,7 +80,9 @@ void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const L
     }
     const OwnKernel& launched = *model->unit().launches.front()->own;
     const auto own = configurations_of(kernel.name, capture.sources);
-    const bool alike = !own.empty() && own == configurations_of(launched.name, capture.sources);
+    // A template's arguments often set its tile, and so its block.
+    const bool one_template = until(kernel.name, "<") == until(launched.name, "<");
+    const bool alike = !one_template && !own.empty() && own == configurations_of(launched.name, capture.sources);
     ProposedVariant offer = proposal.variants[static_cast<std::size_t>(model - lineup.candidates.begin())];
     offer.name = offer.launches.front().kernel = kernel.name;
     offer.source = kernel.source;

@@ -171,7 +171,11 @@ class Gatherer {
       for (; end < launches_.size() && end - first < most_launches && is_next(launches_[end - 1], launches_[end]);
            ++end) {
         const CapturedLaunch& next = *launches_[end].launch;
-        const bool beside = !next.attributes.waits && next.attributes.stream != 0 && head.attributes.stream != 0;
+        // In a pipeline, each stream's copies come between the launches.
+        const bool next_part =
+            launches_[end].family == launches_[first].family && !streams.contains(next.attributes.stream);
+        const bool beside =
+            (!next.attributes.waits || next_part) && next.attributes.stream != 0 && head.attributes.stream != 0;
         if (head.graph ? next.graph != head.graph : !beside) break;
         streams.insert(next.attributes.stream);
       }

@@ -82,15 +82,6 @@ void ContentStore::make_folder() const {
   if (error) cannot_keep(folder_, error.message());
 }
 
-std::string ContentStore::put(std::string_view bytes) const {
-  std::string digest = digest_of(bytes);
-  if (find(digest)) return digest;
-  make_folder();
-  write_piece(partial_path(folder_, digest), bytes, true);
-  publish(partial_path(folder_, digest), digest);
-  return digest;
-}
-
 void ContentStore::receive(const std::string& digest, std::uint64_t offset, std::string_view piece, bool last) const {
   if (!is_digest(digest)) throw InputError("An input file came without its digest. Check the client's version.");
   make_folder();

@@ -13,7 +13,8 @@ std::string digest_of(std::string_view bytes);
 /// The same for a file, without holding it in memory. Throws InputError.
 std::string digest_of_file(const std::filesystem::path& path);
 
-/// Captured memory and input files, each kept once under its digest, so that they outlive the process.
+/// Input files, and the buffers of experiments that name no capture, each kept once under its digest, so that they
+/// outlive the process.
 class ContentStore {
  public:
   /// warpmeter/inputs in the user's cache folder.
@@ -26,9 +27,8 @@ class ContentStore {
   /// Also counts as a use. Nothing for a text that is no digest.
   [[nodiscard]] std::optional<std::filesystem::path> find(const std::string& digest) const;
 
-  /// Both throw InputError when the disk is full, and leave nothing half written under a digest.
-  [[nodiscard]] std::string put(std::string_view bytes) const;
-  /// Takes a file piece by piece, and checks it against its digest at the last.
+  /// Takes a file piece by piece, and checks it against its digest at the last. Throws InputError when the disk is
+  /// full, and leaves nothing half written under a digest.
   void receive(const std::string& digest, std::uint64_t offset, std::string_view piece, bool last) const;
 
   /// Removes what was used longest ago until the rest fits.

@@ -73,6 +73,11 @@ Throughput fitting_throughput(const explain::Comparison& comparison) {
   if (std::ranges::any_of(comparison.rows, &explain::Figures::is_tensor_work, &explain::Row::figures))
     return Throughput::ops;
   if (std::ranges::any_of(comparison.rows, moves_bytes_uncounted)) return Throughput::dram_bytes;
+  const auto only_addresses = [](const explain::Row& row) {
+    return row.figures.ops_type == OpsType::int32 &&
+           share_of(row, Throughput::bytes) > 10 * share_of(row, Throughput::ops);
+  };
+  if (std::ranges::all_of(comparison.rows, only_addresses)) return Throughput::bytes;
   // Loads that the caches serve do not make a kernel memory-bound, so the smaller of the two byte rates counts.
   const double memory =
       std::min(best_share(comparison, Throughput::bytes), 2 * best_share(comparison, Throughput::dram_bytes));

@@ -23,9 +23,9 @@ set(headers
     explain/output_status explain/run_changes explain/work stats/interval
     formats/bundle_file formats/experiment_file formats/json formats/result_file
     library/library workflow/workflow
-    model/bundle model/code model/counts model/device model/experiment model/launch model/metrics model/named_enum
-    model/options model/outputs model/result model/types model/version os/errors
-    report/json report/text)
+    model/bundle model/code model/counts model/device model/experiment model/kernel_traits model/launch
+    model/metrics model/named_enum model/options model/outputs model/result model/types model/version
+    os/errors report/json report/text)
 foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH part)
   install(FILES engine/${header}.hpp DESTINATION include/warpmeter/${part} COMPONENT engine)

@@ -58,14 +58,15 @@ TEST_F(NoRoom, TheWorkerNamesItsTemporaryFolderAndEmptiesIt) {
 
 TEST_F(NoRoom, TheCacheOfInputsKeepsWhatItHadAndNothingElse) {
   const os::ContentStore store(folder_.path());
-  const std::string kept = store.put("kept");
+  const std::string kept = os::digest_of("kept");
+  store.receive(kept, 0, "kept", true);
   const std::string bytes(1000, 'x');
   const auto on_a_full_disk = [](const std::function<void()>& action) {
     const FullDisk full;
     return error_of(action);
   };
-  EXPECT_TRUE(says(on_a_full_disk([&] { std::ignore = store.put(bytes); }), {"cannot be kept", "XDG_CACHE_HOME"}));
-  EXPECT_TRUE(says(on_a_full_disk([&] { store.receive(os::digest_of(bytes), 0, bytes, true); }), {"Make room"}));
+  EXPECT_TRUE(says(on_a_full_disk([&] { store.receive(os::digest_of(bytes), 0, bytes, true); }),
+                   {"cannot be kept", "Make room", "XDG_CACHE_HOME"}));
   EXPECT_EQ(os::read_file(store.find(kept).value()), "kept");
   EXPECT_EQ(file_count(), 2);
 }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <ranges>
+
 #include "lineup/names.hpp"
 #include "support/errors.hpp"
 #include "support/made_up_program.hpp"
@@ -213,6 +215,15 @@ TEST_F(Lineup, LaunchesSideBySideOnStreamsAreOneVariant) {
   EXPECT_THAT(ticked(), ElementsAre("whole", "chunk × 4"));
 }
 
+TEST_F(Lineup, PartsOnStreamsWithCopiesBetweenThemAreOneVariant) {
+  launch("whole", {{in}, {in}});
+  for (std::uint32_t part = 0; part < 4; ++part) {
+    copy_to(in, part + 1);
+    launch("chunk", {{in}, {in}, static_cast<std::int32_t>(part)}).attributes = {.stream = part + 1, .waits = true};
+  }
+  EXPECT_THAT(ticked(), ElementsAre("whole", "chunk × 4"));
+}
+
 TEST_F(Lineup, RangesNameVariantsAndTheirLastTimeCounts) {
   launch("fill", {{}, {in}});
   for (int round = 0; round < 2; ++round) {
@@ -280,6 +291,10 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
   EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "each function has a grid of its own";
   capture.sources[0].text = replaced(capture.sources[0].text, "\n}\nvoid b() {", "");
   EXPECT_THAT(ticked(), ElementsAre("sum_cub", "sum_tile"));
+  for (lineup::OwnKernel& kernel : std::views::values(kernels)) {
+    if (kernel.name == "sum_tile") kernel.name = "sum_cub<16>";
+  }
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "another instance of a template may need another block";
 }
 
 TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) {

@@ -78,7 +78,8 @@ TEST_F(Buffers, AMissingInputFileIsNamedWithItsLine) {
 
 TEST_F(Buffers, TheStoreChecksWhatItReceivesAndForgetsTheOldestFirst) {
   const os::ContentStore store(folder_.path() / "store");
-  const std::string old = store.put("old bytes");
+  const std::string old = os::digest_of("old bytes");
+  store.receive(old, 0, "old bytes", true);
   std::filesystem::last_write_time(*store.find(old),
                                    std::filesystem::file_time_type::clock::now() - std::chrono::hours(1));
   store.receive(os::digest_of("new"), 0, "ne", false);
