@@ -61,7 +61,7 @@ int main() { return 1; })");
   const Printed printed =
       cli({"run", file.string(), "--set", "n=65536", "--sweep", "block=64,128", "--json", output.string()});
   ASSERT_EQ(printed.status, 0) << printed.text;
-  EXPECT_TRUE(says(printed.text, {"are guesses", "exited with status 1", "launched none"}));
+  EXPECT_TRUE(says(printed.text, {"are guesses", "exited with status 1", "launched no kernel"}));
   const auto points = nlohmann::json::parse(os::read_file(output))["variants"][0]["points"];
   EXPECT_EQ(points[0]["grid"][0], 1024);
   EXPECT_EQ(points[1]["grid"][0], 512);

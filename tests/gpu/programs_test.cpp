@@ -1,7 +1,7 @@
 // The programs in data/programs, each with the outcome that its author would want.
 #include "gpu/fixture.hpp"
 #include "os/files.hpp"
-#include "os/process.hpp"
+#include "support/triton.hpp"
 
 namespace warpmeter::test {
 namespace {
@@ -125,8 +125,7 @@ TEST_F(GpuAsItRan, ConstantsTablesOfPointersAndACooperativeLaunchAreReplayed) {
 }
 
 TEST_F(GpuAsItRan, PyTorchAndTritonAreNamedRivalsWithCheckedOutputs) {
-  if (!os::run({{"env", "python3", "-c", "import triton"}}, std::chrono::minutes(1)).exit.ok())
-    GTEST_SKIP() << "Triton is not installed";
+  if (!has_triton()) GTEST_SKIP() << "Triton is not installed";
   const Measured run = measured({"--", "python3", programs + "softmax.py"});
   ASSERT_EQ(run.names(), (Names{"eager", "torch.compile", "triton", "triton, short"}));
   for (const std::size_t variant : {0U, 1U, 2U}) EXPECT_EQ(run.point(variant).at("output_check"), "agrees");

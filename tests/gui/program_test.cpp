@@ -7,6 +7,7 @@
 #include <QToolButton>
 
 #include "support/scripted_capture.hpp"
+#include "support/triton.hpp"
 #include "text/strings.hpp"
 #include "window_fixture.hpp"
 
@@ -125,6 +126,21 @@ TEST_F(ProgramWindow, EveryViewWorksWithoutASource) {
   session().open_result(session().state().result);
   EXPECT_EQ(session().draft().files().files.size(), 1) << "the script is the result's, and no file to save";
   EXPECT_FALSE(session().stale());
+}
+
+using GpuProgramWindow = ProgramWindow;
+
+TEST_F(GpuProgramWindow, AScriptGivesNamedRivalsWithCheckedOutputs) {
+  WARPMETER_NEEDS_GPU();
+  if (!test::has_triton()) GTEST_SKIP() << "Triton is not installed";
+  window = std::make_unique<MainWindow>(client::local_worker());
+  window->show();
+  window->start_program({{"python3 softmax.py"}, WARPMETER_TEST_DATA "/programs"});
+  EXPECT_TRUE(eventually([&] { return !session().busy(); }));
+  photograph("script");
+  ASSERT_EQ(session().origin(), Origin::measured) << session().problem();
+  EXPECT_EQ(session().state().result->variants.size(), 4);
+  EXPECT_TRUE(says(line("Headline"), {"“triton, short” is not comparable"}));
 }
 
 TEST_F(ProgramWindow, CommandsFromAFileAreShownBeforeTheyRun) {
