@@ -318,6 +318,14 @@ void name_groups(std::vector<Group>& groups) {
   }
 }
 
+void keep_longest(std::vector<Group>& groups, Units& units) {
+  // What the author has named is always wanted.
+  const std::size_t most_groups = units.from_ranges ? most_variants : 4;
+  for (; groups.size() > most_groups; groups.pop_back()) {
+    for (const Candidate& member : groups.back().members) units.all.emplace_back(member.unit()).aside = Aside::minor;
+  }
+}
+
 void keep_something(Units& units) {
   if (std::ranges::count(units.all, Aside::no, &Unit::aside) > 0) return;
   for (Unit& unit : units.all) unit.aside = Aside::no;
@@ -370,11 +378,7 @@ Lineup line_up(Units& units) {
   } else {
     groups = groups_by_data(std::move(ticked), sizes);
   }
-  // What the author has named is always wanted.
-  const std::size_t most_groups = units.from_ranges ? most_variants : 4;
-  for (; groups.size() > most_groups; groups.pop_back()) {
-    for (const Candidate& member : groups.back().members) units.all.emplace_back(member.unit()).aside = Aside::minor;
-  }
+  keep_longest(groups, units);
   name_groups(groups);
   for (Group& group : groups) {
     for (Candidate& member : group.members) lineup.candidates.push_back({std::move(member.points), group.spec.name});

@@ -112,8 +112,8 @@ void ComparisonView::refresh_controls() {
   const std::vector<std::string> groups = result != nullptr ? groups_of(*result) : std::vector<std::string>{};
   if (std::exchange(groups_, groups) != groups) {
     while (group_tabs_->count() > 0) group_tabs_->removeTab(0);
-    for (const std::string& group : groups)
-      group_tabs_->addTab(group.empty() ? "other variants" : plain_caption(qs(group)));
+    const QString unnamed = groups.empty() || groups.front().empty() ? "variants" : "other variants";
+    for (const std::string& group : groups) group_tabs_->addTab(group.empty() ? unnamed : plain_caption(qs(group)));
   }
   group_tabs_->setCurrentIndex(static_cast<int>(std::ranges::find(groups, state().group) - groups.begin()));
   group_tabs_->setVisible(groups.size() > 1);

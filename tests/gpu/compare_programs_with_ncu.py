@@ -17,6 +17,7 @@ import tempfile
 from pathlib import Path
 
 METRICS = ("smsp__inst_executed.sum", "smsp__thread_inst_executed.sum")
+POLLING_TOLERANCE = 0.005
 ROOT = Path(__file__).parents[2]
 
 
@@ -46,6 +47,16 @@ def counts_in_program(variant, launches):
     return {tuple(sum(launch[i] for launch in run) for i in (1, 2)) for run in own}
 
 
+def polls(variant):
+    """A kernel that polls a barrier in memory goes round that loop a different number of times in each run."""
+    listing = variant["code"]["instructions"]
+    return any(each["opcode"] == "SYNCS" and "TRYWAIT" in each.get("modifiers", "") for each in listing)
+
+
+def matches(counts, expected, tolerance):
+    return any(all(abs(a - b) <= tolerance * b for a, b in zip(counts, each, strict=True)) for each in expected)
+
+
 def check_run(cli, arguments, launches, keep):
     source = Path(arguments[-1])
     run = subprocess.run([cli, "run", "--json", "-", *arguments], capture_output=True, text=True, check=False)
@@ -59,7 +70,9 @@ def check_run(cli, arguments, launches, keep):
         point = variant["points"][0]
         counts = (point["warp_instructions"], point["thread_instructions"])
         expected = {counts} if launches is None else counts_in_program(variant, launches)
-        agrees = point["time_ns"] is not None and counts in expected
+        agrees = point["time_ns"] is not None and (
+            counts in expected or (polls(variant) and matches(counts, expected, POLLING_TOLERANCE))
+        )
         reference = "no main()" if launches is None else f"ncu {sorted(expected)}"
         print(f"  {'ok  ' if agrees else 'FAIL'} {source.name}: {variant['name']} {counts}, {reference}", flush=True)
         yield agrees

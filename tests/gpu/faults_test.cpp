@@ -14,7 +14,7 @@ __global__ void overrun(int* out) { out[threadIdx.x + 100] = 1; }
 __global__ void checked(int* out) { assert(out[0] == 5); }
 __global__ void endless(int* out) { for (const long long start = clock64(); clock64() - start < 35'000'000'000;) {} }
 #ifdef BROKEN
-oops
+__global__ void broken() { oops; }
 #endif
 )";
 

@@ -139,7 +139,7 @@ TEST_F(GpuProgramWindow, AScriptGivesNamedRivalsWithCheckedOutputs) {
   EXPECT_TRUE(eventually([&] { return !session().busy(); }));
   photograph("script");
   ASSERT_EQ(session().origin(), Origin::measured) << session().problem();
-  EXPECT_EQ(session().state().result->variants.size(), 4);
+  EXPECT_EQ(plotted(0).size(), 4);
   EXPECT_TRUE(says(line("Headline"), {"“triton, short” is not comparable"}));
 }
 
