@@ -13,6 +13,7 @@
 #include "report/table_report.hpp"
 #include "sheets/caveats.hpp"
 #include "sheets/sweep.hpp"
+#include "source/host_code.hpp"
 #include "text/demangle.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -59,6 +60,14 @@ std::string missing_lines_text(const Result& result) {
   return {};
 }
 
+/// A proposal has told it already, and has it in its description.
+void note_left_out(const Result& result, const Variant& variant, Notes& notes) {
+  for (const std::string_view line : split(variant.build_log, '\n')) {
+    const std::string note(after(line, "note: "));
+    if (line.starts_with(left_out_mark) && !contains(result.experiment.parsed.description, note)) notes.add(note);
+  }
+}
+
 std::string notes_text(const Result& result) {
   Notes notes;
   if (result.method.other_load) notes.add(*result.method.other_load);
@@ -71,6 +80,7 @@ std::string notes_text(const Result& result) {
   }
   for (const Variant& variant : result.variants) {
     if (!variant.code) notes.add(variant.build_log);
+    if (variant.code) note_left_out(result, variant, notes);
     if (variant.code && variant.code->sass_missing) notes.add("No SASS: " + *variant.code->sass_missing);
   }
   notes.add(missing_lines_text(result));

@@ -28,6 +28,12 @@ TEST_F(LoneSource, InitWritesAnExperimentThatCompiles) {
   EXPECT_EQ(cli({"inspect", toml_.string()}, {test::no_gpu}).status, 0);
 }
 
+TEST_F(LoneSource, HostCodeThatBreaksLaterIsLeftOutAndSaidSo) {
+  ASSERT_EQ(command("init", kernel).status, 0);
+  folder_.put("my k.cu", std::string(kernel) + "\nint host() { return missing; }\n");
+  EXPECT_TRUE(says(cli({"inspect", toml_.string()}, {test::no_gpu}).text, {"without host code", "k.cu(2)"}));
+}
+
 TEST_F(LoneSource, InitReplacesNothing) {
   folder_.put("my k.toml", "mine");
   const Printed printed = command("init", kernel);
