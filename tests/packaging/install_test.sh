@@ -163,7 +163,8 @@ needs_only_glibc_2_28() {
 }
 
 server() {
-  local archives=("$build"/packages/warpmeter-cli-*.tar.xz) wheels=("$build"/packages/*-manylinux_2_28_x86_64.whl) nvidia
+  local archives=("$build"/packages/warpmeter-cli-*.tar.xz) wheels=("$build"/packages/*-manylinux_2_28_x86_64.whl)
+  local exported nvidia
   if [[ ! -e ${wheels[-1]} ]]; then
     echo "There is no wheel to test. Run packaging/setup.sh package --headless first."
     exit 77
@@ -176,7 +177,8 @@ server() {
   says "glibc $(needs GLIBC "${binaries[@]}") or later" cat archive/REQUIREMENTS
   [[ -s archive/share/doc/warpmeter/licenses/SOURCES ]]
   # Its own C++ runtime must not take the place of the captured program's.
-  [[ $(nm -D --defined-only --format=just-symbols archive/lib/warpmeter/libwarpmeter-capture.so) == InitializeInjection ]]
+  exported=$(nm -D --defined-only --format=just-symbols archive/lib/warpmeter/libwarpmeter-capture.so | xargs)
+  [[ $exported == "InitializeInjection InitializeInjectionNvtx2" ]]
 
   # A portable program knows nothing of the CUDA that this build has fetched.
   WARPMETER_CUDA=$(sed -n 's/^WARPMETER_CUDA_ROOTS:STRING=//p' "$build/CMakeCache.txt" | tr ';' :) works "$work/archive"
