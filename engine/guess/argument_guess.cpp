@@ -1,31 +1,18 @@
 #include "guess/argument_guess.hpp"
 
 #include <algorithm>
-#include <cctype>
 
+#include "guess/name_words.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::guess {
 namespace {
 
-/// "image.numRows" and "num_rows" both give "num" and "rows".
-std::vector<std::string> words_in_name(std::string_view name) {
-  std::vector<std::string> words(1);
-  bool after_small = false;
-  for (const unsigned char c : name.substr(name.rfind('.') + 1)) {
-    if (std::isalpha(c) == 0 || (after_small && std::isupper(c) != 0)) words.emplace_back();
-    if (std::isalpha(c) != 0) words.back() += static_cast<char>(std::tolower(c));
-    after_small = std::islower(c) != 0;
-  }
-  return words;
-}
-
-/// `vocabulary` is words with spaces between them. A plural counts too.
+/// Of "image.numRows", the member counts. `vocabulary` is words with spaces between them, and a plural counts too.
 bool has_word_of(std::string_view name, std::string_view vocabulary) {
-  const std::vector<std::string> words = words_in_name(name);
+  const std::string_view member = name.substr(name.rfind('.') + 1);
   return std::ranges::any_of(split(vocabulary, ' '), [&](std::string_view known) {
-    return std::ranges::count(words, known) > 0 ||
-           (known.size() > 2 && std::ranges::count(words, std::string(known) + "s") > 0);
+    return has_word(member, known) || (known.size() > 2 && has_word(member, std::string(known) + "s"));
   });
 }
 
