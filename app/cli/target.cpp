@@ -121,8 +121,8 @@ workflow::Job job_of(const Settings& settings, bool captures_by_default, const s
 
 void announce(const Settings& settings, const workflow::Proposed& proposed) {
   const Experiment& experiment = proposed.experiment.parsed;
-  const std::string flags = changing_flags(experiment, proposed.guessed);
-  if (proposed.guessed) {
+  const std::string flags = changing_flags(experiment, proposed.guess.has_value());
+  if (proposed.guess.has_value()) {
     tell(fmt::format("The launch and the arguments are guesses. Correct them with {}.", flags));
   } else {
     tell("The launches and their inputs are the program's own." +
@@ -136,7 +136,7 @@ void announce(const Settings& settings, const workflow::Proposed& proposed) {
     tell(fmt::format("{0} is not read. To use it: warpmeter-cli run {0}", toml));
   } else {
     tell(fmt::format("To {} them all in {}: warpmeter-cli init {}", is_program ? "keep" : "see and edit", toml,
-                     init_arguments(settings, proposed.guessed)));
+                     init_arguments(settings, proposed.guess.has_value())));
   }
   for (const std::string& note : proposed.notes) tell(note);
   if (!unticked(experiment).empty()) tell("--all measures what is not ticked too.");

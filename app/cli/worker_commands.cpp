@@ -182,7 +182,7 @@ Status init(const Settings& settings) {
   }
   fmt::print("{0}Wrote {1}. Check its {2}, then: warpmeter-cli run {1}\n",
              client.showed_output() ? "" : report::printable(proposed.program_output, true),
-             report::printable(toml.string()), proposed.guessed ? "guesses" : "variants");
+             report::printable(toml.string()), proposed.guess.has_value() ? "guesses" : "variants");
   return Status::ok;
 }
 

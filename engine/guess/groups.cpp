@@ -6,6 +6,7 @@
 #include <set>
 
 #include "guess/name_words.hpp"
+#include "guess/proposal.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
 
@@ -87,9 +88,8 @@ void set_preparations_aside(std::span<const KernelGuess> kernels, Proposal& prop
   if (preparing.size() == kernels.size()) return;
   for (ProposedVariant* variant : preparing) {
     if (!variant->group.empty()) continue;
-    variant->group = "set aside";
+    variant->group = set_aside_group;
     variant->why_unticked = "only prepares data";
-    proposal.notes.push_back(fmt::format("Set aside, since it only prepares data: {}.", in_quotes(variant->name)));
   }
 }
 

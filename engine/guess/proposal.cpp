@@ -40,21 +40,6 @@ ProposedVariant proposed_variant(const Experiment& experiment, const Variant& va
   return proposed;
 }
 
-/// Those of all the sources, since one may launch another's kernel.
-std::vector<LaunchSite> sites_of(const Bundle& bundle) {
-  const Experiment& experiment = bundle.parsed;
-  const Flags flags = experiment.variants.empty() ? Flags{} : flags_of(experiment, experiment.variants.front());
-  std::vector<std::string> sources = experiment.program.sources;
-  sources.insert(sources.begin(), experiment.setup.source);
-  std::vector<LaunchSite> sites;
-  for (const std::string& source : sources) {
-    const int earlier = sites.empty() ? 0 : std::ranges::max_element(sites, {}, &LaunchSite::branch)->branch;
-    for (LaunchSite& site : launches_in(bundle.sources, bundle_path(source), flags.directives).sites)
-      sites.emplace_back(std::move(site)).branch += earlier;
-  }
-  return sites;
-}
-
 /// For each key, the value that most have, and among those the first.
 ProposedValues commonest_values(const ProposedValues& all) {
   const auto votes = [&](const ProposedValue& value) {
@@ -111,11 +96,42 @@ void share_common_values(Proposal& proposal) {
   }
 }
 
+std::vector<LaunchSite> launch_sites_of(const Experiment& experiment, std::span<const TextFile> files) {
+  const Flags flags = experiment.variants.empty() ? Flags{} : flags_of(experiment, experiment.variants.front());
+  std::vector<std::string> sources = experiment.program.sources;
+  sources.insert(sources.begin(), experiment.setup.source);
+  std::vector<LaunchSite> sites;
+  for (const std::string& source : sources) {
+    const int earlier = sites.empty() ? 0 : std::ranges::max_element(sites, {}, &LaunchSite::branch)->branch;
+    for (LaunchSite& site : launches_in(files, bundle_path(source), flags.directives).sites)
+      sites.emplace_back(std::move(site)).branch += earlier;
+  }
+  return sites;
+}
+
+std::string some_of(std::vector<std::string> names) {
+  constexpr std::size_t most = 4;
+  const std::size_t count = names.size();
+  names.resize(std::min(count, most));
+  std::ranges::transform(names, names.begin(), in_quotes);
+  return joined(names, ", ") + (count > most ? fmt::format(" and {} more", count - most) : "");
+}
+
+void note_set_aside(Proposal& proposal) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const ProposedVariant& variant : proposal.variants) {
+    if (!variant.why_unticked.empty()) by_reason[variant.why_unticked].push_back(variant.name);
+  }
+  for (const auto& [reason, names] : by_reason)
+    proposal.notes.push_back(
+        fmt::format("Set aside, since {} {}: {}.", names.size() == 1 ? "it" : "each", reason, some_of(names)));
+}
+
 Proposal propose(const Result& compiled, std::span<const std::string> program_notes) {
   Proposal proposal{.notes = {program_notes.begin(), program_notes.end()}};
   std::ranges::copy(template_notes(compiled.experiment, compiled.variants), std::back_inserter(proposal.notes));
   const SourceOutline outline = outline_of(compiled.experiment.sources);
-  const std::vector<LaunchSite> sites = sites_of(compiled.experiment);
+  const std::vector<LaunchSite> sites = launch_sites_of(compiled.experiment.parsed, compiled.experiment.sources);
   std::vector<KernelGuess> kernels;
   for (const Variant& variant : compiled.variants) {
     add_build_notes(variant, proposal.notes);

@@ -8,45 +8,18 @@
 #include "guess/proposal.hpp"
 #include "lineup/captured_setup.hpp"
 #include "lineup/names.hpp"
-#include "source/lexer.hpp"
+#include "source/outline.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::lineup {
 namespace {
 
-/// "“a”, “b”, “c” and 5 more".
-std::string some_of(std::vector<std::string> names) {
-  constexpr std::size_t most = 4;
-  const std::size_t count = names.size();
-  names.resize(std::min(count, most));
-  std::ranges::transform(names, names.begin(), in_quotes);
-  return joined(names, ", ") + (count > most ? fmt::format(" and {} more", count - most) : "");
-}
-
-void note_set_aside(const Proposal& proposal, std::vector<std::string>& notes) {
-  std::map<std::string, std::vector<std::string>> by_reason;
-  for (const ProposedVariant& variant : proposal.variants) {
-    if (!variant.why_unticked.empty()) by_reason[variant.why_unticked].push_back(variant.name);
-  }
-  for (const auto& [reason, names] : by_reason)
-    notes.push_back(
-        fmt::format("Set aside, since {} {}: {}.", names.size() == 1 ? "it" : "each", reason, some_of(names)));
-}
-
-/// Each launch of that kernel: the start of the function that it stands in, and what is between its <<< and >>>.
-std::set<std::pair<std::size_t, std::string>> configurations_of(const std::string& kernel,
-                                                                std::span<const TextFile> sources) {
-  std::string text;
-  for (const TextFile& file : sources) text += code_only(file.text) + "\n}";
-  const std::string name = replaced(kernel, " ", "");
-  std::set<std::pair<std::size_t, std::string>> found;
-  for (auto at = text.find("<<<"); at != std::string::npos; at = text.find("<<<", at + 1)) {
-    const std::size_t line = text.rfind('\n', at) + 1;
-    const std::string_view before = trimmed(std::string_view(text).substr(line, at - line));
-    const std::string joined_up = replaced(std::string(before), ", ", ",");
-    if (joined_up.ends_with(name) &&
-        (joined_up == name || !is_word_character(joined_up[joined_up.size() - name.size() - 1])))
-      found.emplace(text.rfind("\n}", at), replaced(text.substr(at, text.find(">>>", at) - at), " ", ""));
+/// Each launch of that kernel in the sources: the function that it stands in, and what is between its <<< and >>>.
+std::set<std::pair<std::string, std::vector<std::string>>> configurations_of(const std::string& kernel,
+                                                                             std::span<const LaunchSite> sites) {
+  std::set<std::pair<std::string, std::vector<std::string>>> found;
+  for (const LaunchSite& site : sites) {
+    if (site.kernel == bare_name(kernel)) found.emplace(site.launcher, site.configuration);
   }
   return found;
 }
@@ -62,7 +35,8 @@ bool same_signature(const Code& a, const Code& b) {
 
 /// A kernel that never ran is offered on the launch of one with its signature. It is ticked where the source would have
 /// launched it in the same way, from the same function.
-void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const Lineup& lineup, Proposal& proposal) {
+void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, std::span<const LaunchSite> sites,
+                      const Lineup& lineup, Proposal& proposal) {
   std::vector<std::string> idle;
   for (const auto& [symbol, kernel] : kernels) {
     if (capture.launched.contains(symbol)) continue;
@@ -79,10 +53,10 @@ void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const L
       continue;
     }
     const OwnKernel& launched = *model->unit().launches.front()->own;
-    const auto own = configurations_of(kernel.name, capture.sources);
+    const auto own = configurations_of(kernel.name, sites);
     // A template's arguments often set its tile, and so its block.
     const bool one_template = until(kernel.name, "<") == until(launched.name, "<");
-    const bool alike = !one_template && !own.empty() && own == configurations_of(launched.name, capture.sources);
+    const bool alike = !one_template && !own.empty() && own == configurations_of(launched.name, sites);
     ProposedVariant offer = proposal.variants[static_cast<std::size_t>(model - lineup.candidates.begin())];
     offer.name = offer.launches.front().kernel = kernel.name;
     offer.source = kernel.source;
@@ -99,7 +73,7 @@ void offer_unlaunched(const Capture& capture, const OwnKernels& kernels, const L
   const bool reads_arguments =
       std::ranges::any_of(capture.sources, [](const TextFile& file) { return contains(file.text, "argv["); });
   proposal.notes.push_back(
-      fmt::format("The program never launched {}.{}", some_of(idle),
+      fmt::format("The program never launched {}.{}", guess::some_of(idle),
                   reads_arguments ? " If its argument chooses the kernel, pass that with --arg; or build it, and "
                                     "compare: warpmeter-cli run --command './a.out 0' --command './a.out 1'"
                                   : ""));
@@ -161,9 +135,9 @@ Proposal propose_from_capture(Capture& capture, const OwnKernels& kernels, const
   std::vector<std::string> names = variant_names(lineup.candidates, experiment.program.commands);
   for (std::size_t i = 0; i < names.size(); ++i)
     proposal.variants.push_back(variant_of(lineup.candidates[i], std::move(names[i]), setup, capture));
-  note_set_aside(proposal, proposal.notes);
+  guess::note_set_aside(proposal);
   if (kernels.size() < most_kept && experiment.program.kernel.empty())
-    offer_unlaunched(capture, kernels, lineup, proposal);
+    offer_unlaunched(capture, kernels, guess::launch_sites_of(experiment, capture.sources), lineup, proposal);
   for (ProposedVariant& variant : proposal.variants) {
     if (variant.source == bundle_path(experiment.setup.source)) variant.source.clear();
   }

@@ -9,7 +9,10 @@ namespace warpmeter::lineup {
 namespace {
 
 std::uint64_t scalars_of(const CapturedLaunch& launch, const OwnKernel* own) {
-  std::uint64_t digest = 0;
+  // A launch on the host's pointers is no repeat of a sound one.
+  const bool strays =
+      own != nullptr && !launch.refusal.empty() && launch.refusal == host_pointer_refusal(launch, *own->code);
+  std::uint64_t digest = strays ? 1 : 0;
   const auto add = [&](std::uint64_t offset, std::uint64_t bytes) {
     if (bytes != sizeof digest || !launch.memory_at(launch.word_at(offset)))
       digest += os::word_hash(os::page_id({reinterpret_cast<const char*>(&launch.arguments[offset]), bytes}), offset);

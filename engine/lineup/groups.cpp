@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "guess/proposal.hpp"
 #include "plan/shape.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -385,7 +386,7 @@ Lineup line_up(Units& units) {
     if (!group.spec.reason.empty()) lineup.groups.push_back(group.spec);
   }
   for (const Unit& unit : units.all) {
-    if (unit.aside != Aside::no) lineup.candidates.push_back({{unit}, "set aside"});
+    if (unit.aside != Aside::no) lineup.candidates.push_back({{unit}, guess::set_aside_group});
   }
   return lineup;
 }

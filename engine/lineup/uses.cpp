@@ -1,10 +1,13 @@
 #include "lineup/uses.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "ptx/kernel_traits.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::lineup {
 namespace {
@@ -108,6 +111,22 @@ bool is_describable(const CapturedLaunch& launch, const Code& code) {
   }
   return std::ranges::all_of(
       pointers_of(launch), [&](std::uint64_t pointer) { return std::ranges::count(ways, pointer, &Way::address) > 0; });
+}
+
+std::string host_pointer_refusal(const CapturedLaunch& launch, const Code& code) {
+  std::vector<Way> strays = ways_of(launch, code);
+  // The end of a range is one past its last byte.
+  std::erase_if(strays,
+                [&](const Way& way) { return way.memory || way.address == 0 || launch.memory_at(way.address - 1); });
+  if (strays.empty()) return {};
+  const KernelTraits traits = ptx::traits_of(code);
+  std::vector<std::string> names;
+  for (const Way& way : strays) {
+    if (traits.access(way.site).reads() || traits.access(way.site).writes()) names.push_back(in_quotes(way.name));
+  }
+  if (names.empty()) return {};
+  return fmt::format("{} {} not point to device memory. Pass what cudaMalloc returned.", joined(names, ", "),
+                     names.size() == 1 ? "does" : "do");
 }
 
 std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code, const os::PageReader& pages) {

@@ -28,6 +28,10 @@ const OwnKernel* kernel_of(const OwnKernels& kernels, const CapturedLaunch& laun
 /// Whether [args] can say all that the launch depends on, so that it can be changed, and run at other addresses.
 bool is_describable(const CapturedLaunch& launch, const Code& code);
 
+/// Why the launch cannot be replayed, where the kernel follows a pointer that leads to no memory of the GPU's; else
+/// empty.
+std::string host_pointer_refusal(const CapturedLaunch& launch, const Code& code);
+
 /// Of a describable launch: one for each whole memory.
 std::vector<MemoryUse> declared_uses(const CapturedLaunch& launch, const Code& code, const os::PageReader& pages);
 

@@ -15,7 +15,7 @@
 /// each Request with events, of which the last is Finished or Restart.
 namespace warpmeter::protocol {
 
-constexpr int version = 4;
+constexpr int version = 5;
 
 /// One variant at one point.
 struct Cell {
@@ -178,10 +178,9 @@ struct Diagnosis {
 
 /// A program has run, and its launches are now an experiment.
 struct Captured {
-  std::string toml;
+  std::string toml;  ///< Empty where no launch could be captured. The compiled kernels have come in its place.
   std::string output;
   std::vector<std::string> notes;  ///< What is not measured, and why.
-  bool guessed = false;            ///< No launch could be captured, so the experiment holds guesses.
 };
 
 /// What the worker lacks.

@@ -231,12 +231,8 @@ class CaptureTask {
   }
 
   void guess_instead(const Result& compiled, const Capture& capture) const {
-    if (!guess::has_kernel(compiled)) {
-      link_->send(protocol::Started{compiled});
-      return;
-    }
-    const Proposal proposal = guess::propose(compiled, std::vector(capture.notes.begin(), capture.notes.end()));
-    link_->send(protocol::Captured{proposal_toml(proposal, bare_).text, capture.output, proposal.notes, true});
+    link_->send(protocol::Started{compiled});
+    link_->send(protocol::Captured{{}, capture.output, {capture.notes.begin(), capture.notes.end()}});
   }
 
   void propose(const fs::path& folder, Capture capture) {

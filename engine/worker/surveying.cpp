@@ -52,6 +52,7 @@ class Surveyor final : private measure::Supervisor {
   /// Says whether that needs no survey.
   bool declare(CapturedLaunch& launch) {
     const lineup::OwnKernel* own = lineup::kernel_of(open_->kernels(), launch);
+    if (own != nullptr && launch.refusal.empty()) launch.refusal = lineup::host_pointer_refusal(launch, *own->code);
     if (own == nullptr || !lineup::is_describable(launch, *own->code)) return !launch.refusal.empty();
     launch.uses = lineup::declared_uses(launch, *own->code, open_->pages());
     return true;

@@ -48,27 +48,27 @@ void point_to_missing_parts(const Request& request, Report& report) {
   }
 }
 
-Proposed as_experiment(const Proposal& proposal, const Bundle& source) {
-  return {parse_bundle(proposal_toml(proposal, source), source.sources), proposal.notes};
+Proposed as_experiment(const Proposal& proposal, const Bundle& source, std::string program_output) {
+  return {parse_bundle(proposal_toml(proposal, source), source.sources), proposal.notes, std::move(program_output),
+          Guess{proposal, source}};
 }
 
-/// Sets `guess` where the proposal is made on this side.
-Report propose(Request request, Launches launches, const Ask& ask, std::optional<Proposal>& guess) {
+Report propose(Request request, Launches launches, const Ask& ask) {
   const Bundle& source = request.experiment;
   request.task = launches == Launches::captured && has_program(source) ? Task::capture : Task::inspect;
   request.options = {.timeout_seconds = request.options.timeout_seconds, .device = request.options.device};
   Report report{ask(request)};
   client::Answer& answer = report.answer;
+  const protocol::Captured captured = answer.captured.value_or(protocol::Captured{});
   // The sources are the request's, since a result lacks the headers that its compile did not read.
-  if (const auto& captured = answer.captured) {
-    report.proposed = {parse_bundle({source.toml.path, captured->toml}, source.sources), captured->notes,
-                       captured->output, captured->guessed};
+  if (!captured.toml.empty()) {
+    report.proposed = {parse_bundle({source.toml.path, captured.toml}, source.sources), captured.notes,
+                       captured.output};
   } else if (answer.outcome == Outcome::bad_input && contains(answer.message, "defines no kernel")) {
     report.obstacle = joined(guess::template_notes(source, {}), "\n");
   } else if (answer.outcome == Outcome::done && guess::has_kernel(answer.result)) {
     try {
-      guess = guess::propose(answer.result);
-      report.proposed = as_experiment(*guess, source);
+      report.proposed = as_experiment(guess::propose(answer.result, captured.notes), source, captured.output);
     } catch (const InputError& error) {
       answer.outcome = Outcome::bad_input;
       report.obstacle = error.what();
@@ -79,20 +79,21 @@ Report propose(Request request, Launches launches, const Ask& ask, std::optional
 }
 
 /// Runs a corrected guess, and keeps it only if that went better. A launch that the user chose is left as it is.
-void correct(Proposal guess, const Bundle& source, Request& request, const Ask& ask, Report& report) {
+void correct(Guess guess, Request& request, const Ask& ask, Report& report) {
   constexpr int most_rounds = 2;
   if (request.options.grid || !report.answer.result.axes.empty()) return;
   for (int round = 0; round < most_rounds && report.answer.outcome == Outcome::done; ++round) {
-    std::optional<Proposal> next = guess::corrected(guess, report.answer.result);
+    std::optional<Proposal> next = guess::corrected(guess.proposal, report.answer.result);
     if (!next) return;
-    Proposed proposed = as_experiment(*next, source);
+    Proposed proposed = as_experiment(*next, guess.source, request.program_output);
     Request again = request;
     again.experiment = proposed.experiment;
     client::Answer answer = ask(again);
     if (answer.outcome == Outcome::cancelled) report.answer.outcome = Outcome::cancelled;
     if (answer.outcome != Outcome::done || !guess::is_sounder(answer.result, report.answer.result)) return;
-    std::ranges::copy(std::span(next->notes).subspan(guess.notes.size()), std::back_inserter(report.corrections));
-    guess = std::move(*next);
+    std::ranges::copy(std::span(next->notes).subspan(guess.proposal.notes.size()),
+                      std::back_inserter(report.corrections));
+    guess.proposal = std::move(*next);
     request = std::move(again);
     report.proposed = std::move(proposed);
     report.answer = std::move(answer);
@@ -128,19 +129,18 @@ std::string Report::problem() const {
 Report perform(Job job, const Ask& ask, const std::function<void(const Proposed&)>& announce) {
   Request& request = job.request;
   Report report;
-  std::optional<Proposal> guess;
-  Bundle source;
   if (job.launches != Launches::written) {
-    report = propose(request, job.launches, ask, guess);
+    report = propose(request, job.launches, ask);
     if (!report.proposed || job.only_propose) return report;
     if (announce) announce(*report.proposed);
-    source = std::exchange(request.experiment, report.proposed->experiment);
+    request.experiment = report.proposed->experiment;
+    job.guess = report.proposed->guess;
     request.program_output = report.proposed->program_output;
   }
   if (job.skip_unticked) request.options.skipped = unticked(request.experiment.parsed);
   report.answer = ask(request);
   if (job.launches == Launches::written) point_to_missing_parts(request, report);
-  if (guess) correct(std::move(*guess), source, request, ask, report);
+  if (job.guess) correct(std::move(*job.guess), request, ask, report);
   if (job.verify && report.answer.outcome == Outcome::done)
     verify(std::move(request), job.verify(report.answer.result), ask, report);
   return report;

@@ -9,6 +9,7 @@
 #include "client/client.hpp"
 #include "explain/comparison.hpp"
 #include "explain/finding.hpp"
+#include "model/proposal.hpp"
 
 /// What the command line and the window do with an experiment. A job goes in rounds of one request to a worker, each
 /// chosen from the answers so far: propose (for a lone source), run, correct a guess, verify.
@@ -21,11 +22,18 @@ enum class Launches : std::uint8_t {
   captured  ///< From its commands or its main(), so the user must have agreed. Guessed, where there are neither.
 };
 
+/// A guess, with the lone source that it was made for.
+struct Guess {
+  Proposal proposal;
+  Bundle source;
+};
+
 struct Job {
   protocol::Request request;
   Launches launches = Launches::written;
   bool only_propose = false;   ///< It ends with the proposal, for a person to look at.
   bool skip_unticked = false;  ///< In place of the request's own `skipped`.
+  std::optional<Guess> guess;  ///< If the request's experiment is still this, its run corrects it.
   /// If set, the findings that these choices give are tested in a second run.
   std::function<explain::Choices(const Result&)> verify;
 };
@@ -35,7 +43,7 @@ struct Proposed {
   Bundle experiment;
   std::vector<std::string> notes;  ///< What is not measured, and the remedy.
   std::string program_output;
-  bool guessed = true;
+  std::optional<Guess> guess;  ///< Nothing where the launches are a program's own.
 };
 
 struct Report {

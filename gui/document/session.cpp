@@ -132,7 +132,7 @@ void Session::forget_run() {
   files_.abandon();
 
   builtin_.clear();
-  captured_ = {};
+  proposed_ = {};
   capturing_ = false;
   typing_pause_.stop();
   asked_for_editing_ = false;
@@ -225,7 +225,7 @@ workflow::Job Session::job_for(Task task, Bundle experiment) const {
                       .experiment = std::move(experiment),
                       .options = options_,
                       .folder = draft_.location().parent_path().string(),
-                      .program_output = captured_.program_output},
+                      .program_output = proposed_.program_output},
           .launches = launches,
           .only_propose = true};
 }
@@ -250,6 +250,7 @@ void Session::start(Task task, bool stalls) {
   untick_newcomers(experiment);
   if (task == Task::run) job.request.options.skipped = to_skip(experiment, state_.choices.hidden);
   asked_ = job.request.experiment;
+  if (task == Task::run && same_texts(asked_, proposed_.experiment)) job.guess = proposed_.guess;
   const Origin origin = task == Task::run ? Origin::measured : Origin::compiled;
   busy_ = true;
   problem_.clear();
@@ -275,12 +276,17 @@ void Session::take_progress(const protocol::Progress& progress) {
 void Session::end(Task task, const Ending& ending) {
   const Outcome outcome = ending.answer.outcome;
   busy_ = false;
-  if (ending.answer.captured) {
+  if (task == Task::capture && ending.proposed) {
     adopt_proposal(ending.proposed->experiment.toml.text);
-    captured_ = *ending.proposed;
+    proposed_ = *ending.proposed;
     capture_declined_ = true;
     run();
     return;
+  }
+  if (!ending.corrections.empty() && same_texts(draft_.bundle(), asked_)) {
+    proposed_ = *ending.proposed;
+    proposed_.notes = ending.corrections;
+    set_toml_quietly(proposed_.experiment.toml.text);
   }
   if (ending.result) show(ending.result, task == Task::run ? Origin::measured : Origin::compiled);
   if (ending.result && outcome == Outcome::done && task == Task::run) emit worth_keeping(ending.result);
@@ -303,6 +309,7 @@ void Session::tell_editor(const Ending& ending) {
   if (!awaits_proposal() || draft_.toml().text != asked_.toml.text) return;
   if (ending.proposed) {
     adopt_proposal(ending.proposed->experiment.toml.text);
+    proposed_ = {.experiment = ending.proposed->experiment, .guess = ending.proposed->guess};
     emit editing_wanted();
     return;
   }

@@ -41,8 +41,8 @@ class Session : public QObject {
   /// Whether a capture is under way, and whether its program is running just now.
   [[nodiscard]] bool capturing() const { return capturing_; }
   [[nodiscard]] bool in_program() const { return busy_ && in_program_; }
-  /// What the last capture left out.
-  [[nodiscard]] const std::vector<std::string>& capture_notes() const { return captured_.notes; }
+  /// What the last capture left out, or how a run corrected a guess.
+  [[nodiscard]] const std::vector<std::string>& capture_notes() const { return proposed_.notes; }
   [[nodiscard]] bool capture_declined() const { return capture_declined_; }
   void decline_capture() { capture_declined_ = true; }
 
@@ -136,7 +136,7 @@ class Session : public QObject {
   std::string problem_;
   std::string builtin_;
   std::optional<protocol::Diagnosis> diagnosis_;
-  workflow::Proposed captured_;
+  workflow::Proposed proposed_;
   bool capture_declined_ = false;
   std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
   Bundle asked_;                   ///< The experiment of the last job.

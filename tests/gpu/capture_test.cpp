@@ -104,5 +104,26 @@ TEST_F(GpuCapture, AMillionLaunchesLeaveASmallCapture) {
   EXPECT_LT(bytes, 16U << 20);
 }
 
+TEST_F(GpuCapture, OnAnotherMachineTheProgramRunsInTheStatedFolder) {
+  const fs::path program = built("once<<<1, 64>>>(out); twice<<<1, 64>>>(out);");
+  const Printed printed = cached_in("there", {"run", "--via", "env", "--worker", client::local_worker().front(),
+                                              "--cwd", program.parent_path().string(), "--no-counters", "--", "./p"});
+  EXPECT_EQ(printed.status, 0);
+  EXPECT_TRUE(says(printed.text, {"once", "twice", "agrees"}));
+}
+
+TEST_F(GpuCapture, AFullDiskKeepsWhatWasCaptured) {
+  const std::string program = built(R"(once<<<1, 64>>>(out);
+  const int bytes = 32 << 20;
+  int *large, *noise = (int*)malloc(bytes);
+  for (int i = 0; i < bytes / 4; ++i) noise[i] = rand();
+  cudaMalloc(&large, bytes);
+  cudaMemcpy(large, noise, bytes, cudaMemcpyHostToDevice);
+  tick<<<1, 64>>>(large, 1);)");
+  const Printed printed = cached_in(
+      "small", {"run", "--no-counters", "--", "bash", "-c", "trap '' XFSZ; ulimit -f 4000; exec $0", program});
+  EXPECT_TRUE(says(printed.text, {"is full. Make room", "“once” takes"}));
+}
+
 }  // namespace
 }  // namespace warpmeter::test

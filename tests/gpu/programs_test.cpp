@@ -133,6 +133,12 @@ TEST_F(GpuAsItRan, PyTorchAndTritonAreNamedRivalsWithCheckedOutputs) {
   EXPECT_TRUE(says(run.text, {"At softmax.py:14"}));
 }
 
+TEST_F(GpuAsItRan, EachOfABeginnersMistakesIsSaidInPlainWords) {
+  EXPECT_TRUE(says(cli({"run", WARPMETER_TEST_DATA "/outputs/known/vadd.cu", "--no-counters"}).text,
+                   {"64 of 1,000,000 elements", "from index 256", "past the end", "2,048 threads",
+                    "“a”, “b”, “c” do not point to device memory"}));
+}
+
 TEST_F(GpuLineup, StepsHaveSharesAndNoRatio) {
   const Measured run = timed("stages_not_rivals.cu");
   EXPECT_TRUE(says(run.text, {"3 steps take", "“diffuse” is"}));

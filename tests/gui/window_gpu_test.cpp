@@ -86,6 +86,23 @@ TEST_F(GpuWindow, CancelEndsALongKernelAndTheNextRunWorks) {
   photograph("ptx");
 }
 
+TEST_F(GpuWindow, AGuessIsCorrectedFromItsRunAndTheEditorFollows) {
+  open(folder
+           .put("k.cu", R"(__global__ void k(float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i + int(sqrtf(i) * sqrtf(i))] = 1;
+})")
+           .string(),
+       true);
+  ASSERT_TRUE(eventually([&] { return says(session().draft().toml().text, {"# guess"}) && !session().busy(); }));
+  const std::string guessed = session().draft().toml().text;
+  press("F5");
+  finish();
+  EXPECT_NE(session().draft().toml().text, guessed);
+  EXPECT_FALSE(session().stale() || has_failure(*session().state().result));
+  EXPECT_TRUE(says(label("Banner"), {"reached outside “out”"}));
+}
+
 TEST_F(GpuWindow, ATwoAxisSweepRunsFromTheDialog) {
   session().set_choices({.hidden = {{"fair", "1 a trip"}, {"fair", "10 a trip"}}});
   click("Sweep… button");

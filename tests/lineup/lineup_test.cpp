@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <ranges>
 
 #include "lineup/names.hpp"
@@ -284,7 +285,7 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
   capture.launches.clear();
   launch_own("sum_cub", in, out, 4096);
   capture.sources = {
-      {"k.cu", "if (argv[1]) sum_tile<<<n / 512, 256>>>(in, out, n); else sum_cub<<<n / 256, 256>>>(in, out, n);"}};
+      {"k.cu", "int main() { if (argv[1]) sum_tile<<<n / 512, 256>>>(in); else sum_cub<<<n / 256, 256>>>(in); }"}};
   EXPECT_THAT(ticked(), ElementsAre("sum_cub"));
   EXPECT_TRUE(says(notes.back(), {"never launched “sum_tile”", "--command"}));
   capture.sources[0].text = "void a() {\n  sum_tile<<<grid, 256>>>();\n}\nvoid b() {\n  sum_cub<<<grid, 256>>>();\n}";
@@ -295,6 +296,23 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
     if (kernel.name == "sum_tile") kernel.name = "sum_cub<16>";
   }
   EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "another instance of a template may need another block";
+}
+
+TEST_F(Lineup, AHostPointerIsNamedAndItsLaunchIsNoRepeat) {
+  launch_own("sum_cub", in, out, 4096);
+  CapturedLaunch& stray = launch_own("sum_cub", in, out, 4096);
+  const Code& code = *kernels.begin()->second.code;
+  EXPECT_EQ(lineup::host_pointer_refusal(stray, code), "");
+  const auto point_input_at = [&](std::uint64_t address) {
+    std::memcpy(stray.arguments.data(), &address, sizeof address);
+  };
+  point_input_at(in + usual_bytes);
+  EXPECT_EQ(lineup::host_pointer_refusal(stray, code), "") << "the end of a range";
+  point_input_at(0x55aa00001000);
+  stray.refusal = lineup::host_pointer_refusal(stray, code);
+  EXPECT_TRUE(says(stray.refusal, {"“in” does not point to device memory", "cudaMalloc"}));
+  stray.uses.clear();
+  EXPECT_EQ(ticked().size(), 2);
 }
 
 TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) {

@@ -65,7 +65,7 @@ TEST_F(Rounds, ASourceWithoutMainIsCompiledGuessedAndRun) {
   EXPECT_EQ(requests_[1].options.set.at("n"), "64");
   EXPECT_EQ(requests_[1].experiment.parsed.variants.at(0).kernel, "fill");
   EXPECT_TRUE(rests_on_guesses(requests_[1].experiment));
-  EXPECT_TRUE(report.proposed.value().guessed);
+  EXPECT_TRUE(report.proposed.value().guess.has_value());
   EXPECT_EQ(report.answer.message, "ran");
 }
 
@@ -82,6 +82,13 @@ TEST_F(Rounds, AGuessIsCorrectedFromItsRunOnlyWhereThatHelps) {
   EXPECT_THAT(mended.corrections, ElementsAre(HasSubstr("“fill” reached outside “out”")));
   EXPECT_EQ(mended.proposed.value().experiment, requests_[2].experiment);
   EXPECT_NE(requests_[1].experiment, requests_[2].experiment);
+
+  Job later = lone(fill_kernel, Launches::guessed);
+  later.only_propose = true;
+  const Proposed shown = perform_job(later).proposed.value();
+  script_ = {overran, run_that(std::nullopt)};
+  EXPECT_EQ(perform_job({.request = {.experiment = shown.experiment}, .guess = shown.guess}).corrections,
+            mended.corrections);
 
   requests_.clear();
   script_ = {overran, overran};
@@ -103,7 +110,7 @@ TEST_F(Rounds, ACaptureIsRunWithItsOutputAndWithoutWhatIsUnticked) {
   script_ = {{.captured = protocol::Captured{toml, "printed"}}, {}};
   Job job = lone(std::string(fill_kernel) + empty_main, Launches::captured);
   job.skip_unticked = true;
-  EXPECT_FALSE(perform_job(job).proposed.value().guessed);
+  EXPECT_FALSE(perform_job(job).proposed.value().guess.has_value());
   ASSERT_THAT(tasks(), ElementsAre(Task::capture, Task::run));
   EXPECT_EQ(requests_[1].experiment.toml.text, toml);
   EXPECT_EQ(requests_[1].experiment.sources, job.request.experiment.sources);
