@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-set(parts os text model source formats ptx stats isa plan guess capture lineup compile measure protocol worker client
+set(parts os text model source formats ptx stats isa cuts plan guess capture lineup compile measure protocol worker client
           explain sheets library workflow lesson report)
 
 # Optimising GoogleTest's macros triples the compile time, and the code under test is optimised anyway.

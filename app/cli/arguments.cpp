@@ -74,6 +74,7 @@ void add_measuring(CLI::App& command, Settings& settings) {
       ->type_name("X")
       ->check(size);
   command.add_flag_callback("--no-counters", [&options] { options.counters = false; }, "Time, and count PTX instead");
+  command.add_flag_callback("--no-cuts", [&options] { options.cuts = false; }, "Estimate causes, and run no cuts");
   command.add_flag("--stalls", options.stalls, "Also sample why warps wait, for each instruction");
   command.add_option("--metric", options.extra_metrics, "Also read this CUPTI metric")
       ->type_name("NAME")

@@ -21,7 +21,7 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
                             ->type_name("FIG")
                             ->needs(target);
   app.add_option("--chart", arguments.chart, "The chart to export")
-      ->check(CLI::IsMember({"all", "time", "instructions", "throughput", "sweep", "outputs", "roofline"}))
+      ->check(CLI::IsMember({"all", "time", "instructions", "throughput", "waterfall", "sweep", "outputs", "roofline"}))
       ->needs(figure);
   app.add_option("--size", arguments.size, "The figure's size")
       ->check(CLI::IsMember({"slide", "paper"}))

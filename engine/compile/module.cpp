@@ -7,7 +7,6 @@
 #include "compile/build_log.hpp"
 #include "compile/core_slot.hpp"
 #include "compile/names.hpp"
-#include "compile/ptxas.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -99,10 +98,11 @@ std::shared_future<Disassembly> Module::disassembly() const {
   return disassembly_;
 }
 
-std::string Module::assemble(const ptx::ProbedPtx& probed) const {
-  if (!ptxas_) throw SetupError("Counting its PTX needs ptxas, which was not found. " + toolkit_remedy());
+std::string Module::assemble(const RewrittenPtx& rewritten) const {
+  if (!ptxas_) throw SetupError("Instrumenting its PTX needs ptxas, which was not found. " + toolkit_remedy());
   const CoreSlot slot;
-  return probed_cubin(*ptxas_, unit_, probed, scratch_);
+  const os::Span span("ptxas");
+  return rewritten_cubin(*ptxas_, unit_, rewritten, scratch_);
 }
 
 Disassembly Module::disassemble() const {

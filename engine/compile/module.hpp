@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "compile/ptxas.hpp"
 #include "compile/sass.hpp"
 #include "compile/signatures.hpp"
 #include "compile/translation.hpp"
-#include "ptx/probes.hpp"
 
 namespace warpmeter::compile {
 
@@ -48,8 +48,10 @@ class Module {
   /// Starts nvdisasm at the first call. It takes most of a second on any input, so callers go on beside it.
   [[nodiscard]] std::shared_future<Disassembly> disassembly() const;
 
-  /// The cubin of a probed copy of its PTX. Throws SetupError.
-  [[nodiscard]] std::string assemble(const ptx::ProbedPtx& probed) const;
+  /// Those of its PTX, with their lines of source.
+  [[nodiscard]] const std::vector<ptx::Function>& functions() const { return functions_; }
+  /// Throws SetupError.
+  [[nodiscard]] std::string assemble(const RewrittenPtx& rewritten) const;
 
  private:
   [[nodiscard]] Disassembly disassemble() const;

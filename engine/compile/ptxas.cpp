@@ -13,10 +13,6 @@
 namespace warpmeter::compile {
 namespace {
 
-/// Registers are handed out in eights, and 32 never limit occupancy. Within that, as many blocks are resident as
-/// before, which a kernel whose blocks wait for each other relies on. Launch bounds outrank this cap.
-std::uint32_t register_cap(std::uint32_t registers) { return std::clamp((registers + 7) / 8 * 8, 32U, 255U); }
-
 /// Whether multiplies and adds fuse decides how numbers round, and so which way a branch may go.
 bool fuses(const Flags& flags) {
   return std::ranges::none_of(flags.codegen, [](const std::string& flag) { return flag.ends_with("fmad=false"); });
@@ -24,21 +20,27 @@ bool fuses(const Flags& flags) {
 
 }  // namespace
 
-std::string probed_cubin(const std::filesystem::path& ptxas, const Unit& unit, const ptx::ProbedPtx& probed,
-                         const std::filesystem::path& scratch) {
+// Registers are handed out in eights, and 32 never limit occupancy. Within that, as many blocks are resident as
+// before, which a kernel whose blocks wait for each other relies on.
+RewrittenPtx for_assembly(const ptx::ProbedPtx& probed) {
+  return {probed.text(), probed.kernels(), std::clamp((probed.registers() + 7) / 8 * 8, 32U, 255U)};
+}
+
+std::string rewritten_cubin(const std::filesystem::path& ptxas, const Unit& unit, const RewrittenPtx& rewritten,
+                            const std::filesystem::path& scratch) {
   const os::ScratchFolder folder(scratch);
-  folder.put("probed.ptx", probed.text());
+  folder.put("rewritten.ptx", rewritten.text);
   std::vector<std::string> arguments{ptxas.string(),
-                                     "probed.ptx",
-                                     "--output-file=probed.cubin",
+                                     "rewritten.ptx",
+                                     "--output-file=rewritten.cubin",
                                      "--gpu-name=" + unit.arch,
-                                     "--entry=" + joined(probed.kernels(), ","),
-                                     fmt::format("--maxrregcount={}", register_cap(probed.registers())),
+                                     "--entry=" + joined(rewritten.kernels, ","),
+                                     fmt::format("--maxrregcount={}", rewritten.most_registers),
                                      fmt::format("--fmad={}", fuses(unit.flags))};
   if (unit.flags.debug) arguments.emplace_back("--device-debug");
   const os::Finished finished = os::run({.arguments = arguments, .folder = folder.path()}, std::chrono::minutes(5));
-  if (finished.exit.ok()) return os::read_file(folder.path() / "probed.cubin");
-  throw SetupError(fmt::format("Its PTX cannot be counted: ptxas {} ({}). It must be as new as the compiler.",
+  if (finished.exit.ok()) return os::read_file(folder.path() / "rewritten.cubin");
+  throw SetupError(fmt::format("Its PTX cannot be instrumented: ptxas {} ({}). It must be as new as the compiler.",
                                finished.exit.describe(), first_error(finished.output)));
 }
 

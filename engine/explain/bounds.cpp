@@ -15,34 +15,31 @@ namespace {
 constexpr double warp_size = 32;
 constexpr double schedulers = 4;
 
-/// What each block adds to the time of an empty kernel, on Hopper.
-constexpr double cycles_a_block = 1.2;
-/// From one dependent arithmetic instruction to the next.
-constexpr double dependent_cycles = 4;
-
-/// The highest shares of the nominal peak that kernels limited by each were seen to reach.
-double attainable(Resource resource) {
+/// The highest share of the nominal peak that a kernel reaches.
+double attainable(const Calibration& gpu, Resource resource) {
   switch (resource) {
-    case Resource::dram: return 0.9;
-    case Resource::l2: return 0.65;
-    case Resource::atomics: return 0.7;
+    case Resource::dram: return gpu.dram_share;
+    case Resource::l2: return gpu.l2_share;
+    case Resource::atomics: return gpu.atomic_share;
     default: return 1;
   }
 }
 
 class BoundsEstimator {
  public:
-  BoundsEstimator(const Device& device, const Row& row, const Work& work)
+  BoundsEstimator(const Device& device, const Calibration& gpu, const Row& row, const Work& work)
       : device_(&device),
         row_(&row),
         work_(&work),
         ns_(row.figures.time_ns->value),
         cycles_(ns_ * 1e-9 * (row.point->timing->sm_clock_hz > 0 ? row.point->timing->sm_clock_hz : device.clock_hz)),
-        started_(std::max(0.0, 1 - (launch_ns / ns_))) {}
+        started_(std::max(0.0, 1 - (gpu.launch_ns / ns_))),
+        bounds_{.gpu = gpu} {}
 
   Bounds account() {
     const double blocks = volume(row_->point->shape.grid);
-    set(Resource::launch, (launch_count(*row_->variant) * launch_ns / ns_) + (blocks * cycles_a_block / cycles_));
+    set(Resource::launch,
+        (launch_count(*row_->variant) * bounds_.gpu.launch_ns / ns_) + (blocks * bounds_.gpu.cycles_a_block / cycles_));
     bounds_.from_counters = share_of("issue_use") && share_of("sm_use");
     bounds_.busy_sms = std::max(share_of("sm_use").value_or(std::min(1.0, blocks / device_->sm_count)), 1e-3);
     if (work_->basis != Basis::listing) count_pipes();
@@ -127,7 +124,7 @@ class BoundsEstimator {
     const double blocks_at_once =
         std::min(volume(shape.grid), static_cast<double>(occupancy ? occupancy->blocks_per_sm : 1) * device_->sm_count);
     set(Resource::chain, total_of(load_of(*work_)) / (blocks_at_once * std::ceil(volume(shape.block) / warp_size)) *
-                             dependent_cycles / cycles_);
+                             bounds_.gpu.dependent_cycles / cycles_);
     const double bytes = 32 * work_->sum(&Step::turns, of(InstructionClass::global));
     // More than DRAM can deliver came from the caches, and then says nothing about DRAM.
     if (const auto peak = isa::peak_dram_bytes(*device_); peak && bytes < 1e-9 * ns_ * *peak)
@@ -165,7 +162,7 @@ double Bounds::share(Resource resource) const {
   return found == shares.end() ? 0 : found->second;
 }
 
-double Bounds::pressure(Resource resource) const { return std::min(1.0, share(resource) / attainable(resource)); }
+double Bounds::pressure(Resource resource) const { return std::min(1.0, share(resource) / attainable(gpu, resource)); }
 
 double Bounds::pressure(std::initializer_list<Resource> resources) const {
   double most = 0;
@@ -186,7 +183,7 @@ double Bounds::exposure(std::initializer_list<Resource> resources) const {
 
 Bounds bounds_of(const Result& result, const Row& row, const Work& work) {
   if (!result.device || result.device->sm_count == 0 || !row.figures.time_ns || !row.variant->code) return {};
-  return BoundsEstimator(*result.device, row, work).account();
+  return BoundsEstimator(*result.device, result.method.calibration.value_or(Calibration{}), row, work).account();
 }
 
 PipeLoad load_of(const Work& work, const StepFilter& filter) {

@@ -6,9 +6,6 @@
 
 namespace warpmeter::explain {
 
-/// About what an empty kernel of one block takes on Hopper.
-constexpr double launch_ns = 2000;
-
 inline double launch_count(const Variant& variant) {
   return variant.launches.empty() ? 1 : static_cast<double>(variant.launches.size());
 }
@@ -40,6 +37,7 @@ struct Bounds {
   std::map<Resource, double> shares;
   Pipe pipe = Pipe::none;  ///< The busiest, which Resource::pipe is about.
   bool from_counters = false;
+  Calibration gpu;
   double busy_sms = 1;     ///< The share of SM time with a warp to run.
   double wait_cycles = 0;  ///< That a warp spends on each instruction with no unit in its way.
 

@@ -16,7 +16,9 @@ enum class FindingId : std::uint8_t {
   loop_overhead, fp64, division, math_library, pipe_rate, local_memory, spills, divergence, uncoalesced,
   bank_conflicts, atomics, constant_cache, memory_traffic, more_instructions,
   dependency_chain, underfilled, occupancy, tail, bandwidth_bound, compute_bound,
-  unexplained, race, out_of_bounds, throttled, replay_differs, overlap
+  unexplained, race, out_of_bounds, throttled, replay_differs, overlap,
+  tensor_cores, packed_math, bytes_in_flight, no_overlap, barriers, imbalance, instruction_cache, cache_reuse,
+  misaligned, aliasing, wide_index
 };
 constexpr auto enum_names(FindingId) {
   return spelled(
@@ -24,13 +26,15 @@ constexpr auto enum_names(FindingId) {
     "bad-values", "loop-overhead", "fp64", "division", "math-library", "pipe-rate", "local-memory", "spills",
     "divergence", "uncoalesced", "bank-conflicts", "atomics", "constant-cache", "memory-traffic", "more-instructions",
     "dependency-chain", "underfilled", "occupancy", "tail", "bandwidth-bound", "compute-bound", "unexplained",
-    "race", "out-of-bounds", "throttled", "replay-differs", "overlap");
+    "race", "out-of-bounds", "throttled", "replay-differs", "overlap",
+    "tensor-cores", "packed-math", "bytes-in-flight", "no-overlap", "barriers", "imbalance", "instruction-cache",
+    "cache-reuse", "misaligned", "aliasing", "wide-index");
 }
 // clang-format on
 
 /// The part that a finding plays in one comparison. Too small a grid, say, can be the cause of a gap or a limit of all.
-enum class FindingKind : std::uint8_t { misleads, cause, limit, remark };
-constexpr auto enum_names(FindingKind) { return spelled("misleads", "cause", "limit", "remark"); }
+enum class FindingKind : std::uint8_t { misleads, cause, headroom, limit, remark };
+constexpr auto enum_names(FindingKind) { return spelled("misleads", "cause", "headroom", "limit", "remark"); }
 
 /// One figure behind a finding.
 struct Evidence {
@@ -44,7 +48,8 @@ struct Place {
   SourceLine source;
   std::vector<std::uint32_t> instructions;  ///< Into Code::instructions; with `ptx`, into Code::ptx.
   bool ptx = false;
-  std::size_t launch = 0;  ///< Whose code that is, as in Variant::code_of.
+  std::size_t launch = 0;         ///< Whose code that is, as in Variant::code_of.
+  std::optional<double> cost_ns;  ///< What cutting the finding's cost at this line saved.
 };
 
 /// A mechanical change to a copy of the finding's first variant.
@@ -81,6 +86,8 @@ struct Finding {
   std::vector<Place> places;
   std::optional<Remedy> remedy;
   std::optional<TrialReport> trial;
+  bool measured = false;  ///< A run with the cost cut out, or with the remedy, gave its share.
+  bool follows = false;   ///< Its cut saves little until the cause before it is gone.
 };
 
 }  // namespace warpmeter::explain

@@ -1,8 +1,10 @@
 #include "explain/findings.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "explain/rules/causes.hpp"
+#include "explain/rules/measured.hpp"
 #include "explain/trials.hpp"
 
 namespace warpmeter::explain {
@@ -40,6 +42,7 @@ std::vector<Finding> most_important(std::vector<Finding> found) {
     // The last place is kept for a limit, unless that would leave fewer than two causes.
     const bool first_limit = finding.kind == FindingKind::limit && of_its_kind == 0;
     const bool needed = finding.kind == FindingKind::misleads || finding.kind == FindingKind::remark ||
+                        finding.kind == FindingKind::headroom ||
                         (finding.kind == FindingKind::cause && of_its_kind < 2);
     if (needed || kept.size() < (first_limit ? few : few - 1)) kept.push_back(std::move(finding));
   }
@@ -55,20 +58,16 @@ void doubt_the_guess(Finding& finding) {
   finding.advice = "Check the guesses first. If they are right: " + finding.advice;
 }
 
+void take_share_from_trial(Finding& finding) {
+  if (finding.measured || !finding.share_of_gap || !finding.trial || !finding.trial->gap_closed) return;
+  finding.share_of_gap = std::clamp(*finding.trial->gap_closed, 0.0, 1.0);
+  finding.measured = true;
+}
+
 class FindingSearch {
  public:
   FindingSearch(const Result& result, const Comparison& comparison, std::vector<Work> work)
-      : result_(&result), comparison_(&comparison) {
-    for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
-      const Row& row = comparison.rows[i];
-      if (!row.variant->code || row.error() || row.variant->trial || (result.device && !row.figures.time_ns)) continue;
-      Subject& subject = subjects_.emplace_back(Subject{&row, std::move(work.at(i))});
-      subject.bounds = bounds_of(result, row, subject.work);
-      if (result.device) subject.occupancy = isa::occupancy_of(*result.device, subject.code(), subject.shape());
-    }
-    // A reference is there for its digits.
-    if (subjects_.size() > 2)
-      std::erase_if(subjects_, [&](const Subject& each) { return each.row->variant->reference && !is_baseline(each); });
+      : result_(&result), comparison_(&comparison), subjects_(subjects_of(result, comparison, std::move(work))) {
     const auto baseline = std::ranges::find_if(subjects_, [&](const Subject& each) { return is_baseline(each); });
     if (baseline != subjects_.end()) baseline_ = &*baseline;
   }
@@ -83,11 +82,14 @@ class FindingSearch {
       compare_outputs_and_code();
     }
     if (!subjects_.empty() && std::ranges::all_of(subjects_, &Subject::counted)) name_limits(pairs.empty());
+    find_headroom();
+    std::ranges::move(last_, std::back_inserter(found_));
     std::vector<Finding> findings = most_important(std::move(found_));
     for (Finding& finding : findings) {
       drop_impossible_remedy(finding);
       if (comparison_->guessed) doubt_the_guess(finding);
       finding.trial = trial_of(*result_, *comparison_, finding);
+      take_share_from_trial(finding);
       name_launches(finding);
     }
     return findings;
@@ -224,7 +226,9 @@ class FindingSearch {
     if (Found misleading = missing_work(pair)) {
       add(std::move(misleading));
     } else {
-      find_causes(pair, is_comparable(pair) ? causes_of(pair) : std::vector<Finding>{}, widest);
+      const Causes causes = pair.is_comparable() ? causes_of(pair) : Causes();
+      find_causes(pair, causes.ranked(), widest);
+      if (widest) std::ranges::copy(causes.cleared | std::views::take(2), std::back_inserter(last_));
     }
   }
 
@@ -238,12 +242,8 @@ class FindingSearch {
     }
   }
 
-  [[nodiscard]] static bool is_comparable(const Pair& pair) {
-    return pair.slow->counted() && pair.slow->work.basis == pair.fast->work.basis && !pair.fast->is_yardstick();
-  }
-
   [[nodiscard]] static Found missing_work(const Pair& pair) {
-    if (!is_comparable(pair)) return std::nullopt;
+    if (!pair.is_comparable()) return std::nullopt;
     Found removed = work_removed(pair);
     return removed ? removed : unequal_work(pair);
   }
@@ -254,7 +254,7 @@ class FindingSearch {
     if (Found launch = outrun ? launch_bound(*pair.slow, 0.7) : launch_bound(*pair.slow)) {
       launch->against = pair.fast->row->variant->name;
       if (volume(pair.slow->shape().grid) < 1.2 * volume(pair.fast->shape().grid)) launch->reason.clear();
-      std::erase_if(causes, [](const Finding& cause) { return cause.id != FindingId::occupancy; });
+      std::erase_if(causes, [](const Finding& cause) { return !cause.measured && cause.id != FindingId::occupancy; });
       add(std::move(launch));
     } else if (causes.empty() && !pair.fast->is_yardstick() && (widest || pair.slow->ns() > 1.25 * pair.fast->ns())) {
       causes.push_back(unexplained(pair));
@@ -296,11 +296,24 @@ class FindingSearch {
     }
   }
 
+  /// Of rivals for the winner, and of steps for the longest.
+  void find_headroom() {
+    const Subject* chosen = nullptr;
+    for (const Subject& each : subjects_) {
+      if (!each.counted() || !each.row->output.may_win() || found_for(FindingId::work_removed, each) != nullptr)
+        continue;
+      if (chosen == nullptr || (each.ns() > chosen->ns()) == are_steps()) chosen = &each;
+    }
+    if (chosen == nullptr || !cut_side(*chosen) || launch_bound(*chosen)) return;
+    if (Found next = headroom(*result_, *chosen, limit_of(*result_, *chosen))) last_.push_back(std::move(*next));
+  }
+
   const Result* result_;
   const Comparison* comparison_;
   std::vector<Subject> subjects_;
   const Subject* baseline_ = nullptr;
   std::vector<Finding> found_;
+  std::vector<Finding> last_;  ///< Headroom and cleared suspects, which may have the id of another finding.
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "isa/classes.hpp"
 #include "isa/peaks.hpp"
 #include "isa/ptx_classes.hpp"
+#include "ptx/operands.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::explain {
@@ -23,22 +24,6 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
-bool divides(std::string_view opcode) {
-  return starts_with_any(opcode, {"div.", "rem.", "rcp.rn"}) && !contains(opcode, ".approx");
-}
-
-/// The math library is inlined, and known by its range reductions: 2/π, log2(e), ln(2) and π/2, as float and double.
-/// Intrinsics such as __expf use some of them too, but in a multiply.
-bool is_math(std::string_view opcode, std::string_view line) {
-  return opcode.starts_with("sqrt.rn") ||
-         contains_any(line, {"0f3F22F983", "0d3FE45F306DC9C883", "0f3F6EE581", "__internal_"}) ||
-         (opcode.starts_with("fma.") &&
-          contains_any(line, {"0f3FB8AA3B", "0f3F317218", "0f3FC90FDB", "0d3FF71547652B82FE", "0d3FE62E42FEFA39EF"})) ||
-         (opcode.starts_with("mov.") && contains_any(line, {"0f3FB8AA3B", "0f3F317218", "0d3FF71547652B82FE",
-                                                            "0d3FE62E42FEFA39EF", "0d3FF921FB54442D18"})) ||
-         contains(line, "0f4038AA3B");
-}
-
 /// SASS has no instruction for these, but its lines lead to the PTX that has.
 struct RoutineLines {
   std::set<SourceLine> division;
@@ -48,9 +33,8 @@ struct RoutineLines {
     for (const ptx::Statement& statement : statements) {
       const SourceLine source = code.ptx[statement.line].source;
       if (source.line == 0 || !statement.is_instruction()) continue;
-      const std::string opcode = statement.mnemonic();
-      if (divides(opcode)) division.insert(source);
-      if (is_math(opcode, statement.text)) math.insert(source);
+      if (ptx::is_long_division(statement)) division.insert(source);
+      if (ptx::marks_math_function(statement)) math.insert(source);
     }
   }
 };
@@ -143,9 +127,10 @@ void describe_sass(const Instruction& instruction, Step& step) {
 }
 
 /// Lengths of the usual expansions, on the path that ordinary numbers take.
-double ptx_length(std::string_view opcode, InstructionClass kind) {
+double ptx_length(const ptx::Statement& instruction, InstructionClass kind) {
+  const std::string opcode = instruction.mnemonic();
   if (kind == move || opcode.starts_with("cvt.u64") || opcode.starts_with("cvt.s64")) return 0;
-  if (contains(opcode, ".full") || (!divides(opcode) && !opcode.starts_with("sqrt.rn"))) return 1;
+  if (contains(opcode, ".full") || (!ptx::is_long_division(instruction) && !opcode.starts_with("sqrt.rn"))) return 1;
   return opcode.ends_with("f32") ? 10 : 18;
 }
 
@@ -161,13 +146,13 @@ double ptx_bytes(std::string_view opcode) {
 void describe_ptx(const ptx::Statement& instruction, const RoutineLines& lines, Step& step) {
   const std::string& opcode = step.opcode = instruction.mnemonic();
   const InstructionClass kind = step.kind = isa::classify_ptx(instruction);
-  step.length = ptx_length(opcode, kind);
+  step.length = ptx_length(instruction, kind);
   step.pipe = pipe_of(kind, starts_with_any(opcode, {"mul", "mad"}));
   if (step.length > 1) step.pipe = Pipe::none;
   if (starts_with_any(opcode, {"min.f32", "max.f32"})) step.pipe = Pipe::logic;
   if (starts_with_any(opcode, {"popc.", "clz.", "bfind."})) step.pipe = Pipe::special;
   step.on_shared = contains(opcode, ".shared") && step.pipe == Pipe::memory;
-  step.mark(Role::division, divides(opcode));
+  step.mark(Role::division, ptx::is_long_division(instruction));
   step.mark(Role::math, step.pipe != Pipe::memory && lines.math.contains(step.source));
   step.mark(Role::widening, kind == convert && contains(opcode, "f64") && contains(opcode, "f32"));
   step.mark(Role::fp64, step.pipe != Pipe::memory && kind != move && contains(opcode, ".f64"));

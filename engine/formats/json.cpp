@@ -54,7 +54,7 @@ WARPMETER_JSON_DEFINE(Axis, name, values)
 WARPMETER_JSON_DEFINE(VariantKey, group, name)
 WARPMETER_JSON_DEFINE(CheckSpec, atol, rtol, expect)
 WARPMETER_JSON_DEFINE(RunOptions, grid, block, set, sweeps, skipped, cache, timer, timeout_seconds, counters, stalls,
-                      extra_metrics, device, check)
+                      extra_metrics, device, check, cuts)
 WARPMETER_JSON_DEFINE(Device, name, ordinal, capability, sm_count, clock_hz, memory_clock_hz, memory_bus_bits,
                       memory_bytes, l2_bytes, threads_per_block, threads_per_sm, blocks_per_sm, registers_per_sm,
                       shared_bytes_per_block, shared_bytes_per_sm, reserved_shared_bytes, largest_block, largest_grid,
@@ -173,24 +173,43 @@ void from_json(const Json& in, LaunchFacts& value) {
 
 WARPMETER_JSON_DEFINE(InProgram, time_ns, managed, bytes, difference, warm_ns, overlapped)
 
+void to_json(Json& out, const Suspect& value) {
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, kind, weight)
+  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, launch, subject, stores)
+  write_source(out, value.source);
+}
+
+void from_json(const Json& in, Suspect& value) {
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, kind, weight, launch, subject, stores)
+  read_source(in, value.source);
+}
+
+WARPMETER_JSON_DEFINE(CutRun, cut, time_share, discarded)
+WARPMETER_JSON_DEFINE(BlockTimes, evenness, median_ns, longest_ns)
+WARPMETER_JSON_DEFINE(CutStudy, suspects, runs, global_sectors, shared_turns, wasted_sectors, wasted_turns, load_bytes,
+                      resident_warps, stages, copies_ahead, blocks, missing)
+
 void to_json(Json& out, const Point& value) {
   to_json(out, static_cast<const LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, error, illegal, outputs, printed, counts_missing, check)
   if (!value.launches.empty()) out["launches"] = value.launches;
   if (value.in_program) out["in_program"] = *value.in_program;
+  if (value.cuts) out["cuts"] = *value.cuts;
 }
 
 void from_json(const Json& in, Point& value) {
   from_json(in, static_cast<LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches,
-                      in_program)
+                      in_program, cuts)
 }
 
 WARPMETER_JSON_DEFINE(Trial, finding, of, against)
 WARPMETER_JSON_DEFINE(Variant, name, group, kernel, launches, source, flags, reference, cache, trial, ordinal,
                       work_unit, error, build_log, code, points, check, launch_code, longest)
 WARPMETER_JSON_DEFINE(Versions, warpmeter, cuda, driver)
-WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics, other_load)
+WARPMETER_JSON_DEFINE(Calibration, launch_ns, cycles_a_block, dependent_cycles, dram_latency_ns, dram_share, l2_share,
+                      atomic_share, with_counters)
+WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics, other_load, calibration)
 WARPMETER_JSON_DEFINE(DeviceCopy, bytes, timing)
 WARPMETER_JSON_DEFINE(Result, title, created, experiment, options, versions, device, method, axes, variants,
                       differences, device_copy, program_output)

@@ -15,6 +15,8 @@ void require(bool holds, const char* otherwise) {
 bool is_time(double nanoseconds) { return nanoseconds >= 1e-3 && nanoseconds <= 1e15; }
 bool is_clock(double hertz) { return hertz == 0 || (hertz >= 1 && hertz <= 1e12); }
 
+bool is_within(double value, double least, double most) { return value >= least && value <= most; }
+
 void check_code(const Code& code, const Bundle& bundle) {
   const auto check_source = [&](const SourceLine& source) {
     require(source.file == 0 || source.file < bundle.sources.size(), "a listing names a source that it lacks");
@@ -45,6 +47,25 @@ void check_launch(const LaunchFacts& facts, const CodePtr& code) {
     require(stall.instruction < listed, "a stall lies outside its listing");
 }
 
+void check_cuts(const CutStudy& study, const Variant& variant) {
+  const auto is_amount = [](double value) { return value >= 0 && value <= 1e20; };
+  require(study.suspects.size() <= most_suspects && study.runs.size() <= most_suspects, "it has too many cuts");
+  require(std::ranges::all_of(std::array{study.global_sectors, study.shared_turns, study.wasted_sectors,
+                                         study.wasted_turns, study.load_bytes, study.resident_warps},
+                              is_amount),
+          "a cut's figure is impossible");
+  for (const Suspect& suspect : study.suspects)
+    require(suspect.launch < variant.listed_launches() && is_amount(suspect.weight), "a cut's figure is impossible");
+  for (const CutRun& run : study.runs) {
+    require(std::ranges::all_of(run.cut, [&](std::uint32_t index) { return index < study.suspects.size(); }),
+            "a cut names no suspect");
+    require(is_within(run.time_share.value_or(1), 1e-9, 1e9), "a time is impossible");
+  }
+  const BlockTimes blocks = study.blocks.value_or(BlockTimes{});
+  require(is_within(blocks.evenness, 1e-9, 1) && is_amount(blocks.median_ns) && is_amount(blocks.longest_ns),
+          "a time is impossible");
+}
+
 bool is_measured(const Point& point) {
   return point.timing || !point.counters.empty() || point.executed || point.ptx_executed || point.stalls;
 }
@@ -63,12 +84,21 @@ bool is_possible_counter(const Counters::value_type& counter) {
   return !whole || (counter.second >= 0 && counter.second <= 1e17);
 }
 
+bool is_possible_calibration(const Calibration& gpu) {
+  return std::ranges::all_of(std::array{gpu.launch_ns, gpu.cycles_a_block, gpu.dependent_cycles, gpu.dram_latency_ns},
+                             [](double value) { return is_within(value, 0.01, 1e6); }) &&
+         std::ranges::all_of(std::array{gpu.dram_share, gpu.l2_share, gpu.atomic_share},
+                             [](double share) { return is_within(share, 0.1, 1); });
+}
+
 void check_method(const Method& method) {
   require(method.timer_step_ns == 0 || is_time(method.timer_step_ns), "the timer's step is impossible");
+  require(!method.calibration || is_possible_calibration(*method.calibration), "the calibration is impossible");
 }
 
 void check_point(const Point& point, const Variant& variant) {
   check_launch(point, variant.code);
+  if (point.cuts) check_cuts(*point.cuts, variant);
   if (const auto& own = point.in_program)
     require(is_time(own->time_ns.value_or(1)) && is_time(own->warm_ns.value_or(1)), "a time is impossible");
   require(point.launches.size() == variant.launch_code.size(), "a point's launches do not match their code");

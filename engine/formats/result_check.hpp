@@ -14,6 +14,7 @@ void check_variant(const Variant& variant, const Bundle& bundle);
 void check_point(const Point& point, const Variant& variant);
 
 bool is_possible(const Timing& timing);
+bool is_possible_calibration(const Calibration& gpu);
 bool is_possible_counter(const Counters::value_type& counter);
 
 }  // namespace warpmeter

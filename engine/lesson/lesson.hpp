@@ -5,9 +5,18 @@
 
 namespace warpmeter::lesson {
 
-enum class ChartKind : std::uint8_t { all, time, instructions, throughput, outputs, sweep, sweep_throughput };
+enum class ChartKind : std::uint8_t {
+  all,
+  time,
+  instructions,
+  throughput,
+  outputs,
+  waterfall,
+  sweep,
+  sweep_throughput
+};
 constexpr auto enum_names(ChartKind) {
-  return spelled("all", "time", "instructions", "throughput", "outputs", "sweep", "sweep-throughput");
+  return spelled("all", "time", "instructions", "throughput", "outputs", "waterfall", "sweep", "sweep-throughput");
 }
 
 /// A line of source that a step shows.

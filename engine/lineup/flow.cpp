@@ -9,10 +9,7 @@ namespace warpmeter::lineup {
 namespace {
 
 std::uint64_t scalars_of(const CapturedLaunch& launch, const OwnKernel* own) {
-  // A launch on the host's pointers is no repeat of a sound one.
-  const bool strays =
-      own != nullptr && !launch.refusal.empty() && launch.refusal == host_pointer_refusal(launch, *own->code);
-  std::uint64_t digest = strays ? 1 : 0;
+  std::uint64_t digest = 0;
   const auto add = [&](std::uint64_t offset, std::uint64_t bytes) {
     if (bytes != sizeof digest || !launch.memory_at(launch.word_at(offset)))
       digest += os::word_hash(os::page_id({reinterpret_cast<const char*>(&launch.arguments[offset]), bytes}), offset);
@@ -106,6 +103,11 @@ std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels&
     Observed& observed =
         all.emplace_back(Observed{i + 1, &launch, own, own != nullptr ? own->name : readable_name(launch.symbol),
                                   launch.family(), scalars_of(launch, own)});
+    // It is no repeat of a sound launch.
+    if (own != nullptr && !launch.refusal.empty() && launch.refusal == host_pointer_refusal(launch, *own->code)) {
+      observed.name += " on host pointers";
+      ++observed.scalars;
+    }
     for (const MemoryUse& use : launch.uses) {
       const CapturedMemory& memory = launch.memory[use.memory];
       observed.touches.push_back(

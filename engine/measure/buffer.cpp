@@ -59,8 +59,7 @@ Buffer::Buffer(BufferPlan plan, const Helpers& helpers)
       guard_bytes_(std::clamp(4 * plan_.bytes(), 2 * os::mebibyte, 64 * os::mebibyte)),
       memory_(leading_guard_bytes + plan_.bytes() + guard_bytes_ + sizeof guard_pattern),
       address_(memory_.get() + leading_guard_bytes) {
-  check(cu().cuMemsetD8(memory_.get(), guard_byte, leading_guard_bytes));
-  check(cu().cuMemsetD8(address_ + plan_.bytes(), guard_byte, guard_bytes_ + sizeof guard_pattern));
+  fill_guards();
   fill();
   if (plan_.fill != Fill::zero) remember();
   initial_digest_ = digest();
@@ -110,6 +109,17 @@ void Buffer::remember() {
 void Buffer::mark_written() {
   written_ = true;
   if (sharing_ != nullptr) sharing_->displace_others(*this);
+}
+
+void Buffer::fill_guards() const {
+  check(cu().cuMemsetD8(memory_.get(), guard_byte, leading_guard_bytes));
+  check(cu().cuMemsetD8(address_ + plan_.bytes(), guard_byte, guard_bytes_ + sizeof guard_pattern));
+}
+
+void Buffer::repair() {
+  if (has_guards()) fill_guards();
+  mark_written();
+  restore();
 }
 
 void Buffer::restore_guards() {

@@ -37,6 +37,8 @@ class Buffer {
   void mark_displaced() { written_ = true; }
   void restore();
   void restore_guards();
+  /// Restores it and all its guard zones, whatever a kernel may have written.
+  void repair();
   /// These two last until it is restored. A `source` of 0 stands for zeros.
   void overwrite(CUdeviceptr source);
   void poison(std::uint8_t byte);
@@ -49,6 +51,7 @@ class Buffer {
  private:
   void fill();
   void remember();
+  void fill_guards() const;
   void fill_near_guards(std::uint64_t pattern) const;
 
   BufferPlan plan_;

@@ -36,7 +36,8 @@ struct RunOptions {
   bool stalls = false;                     ///< Whether to sample why warps wait, which takes longer.
   std::vector<std::string> extra_metrics;  ///< CUPTI names.
   int device = 0;
-  CheckSpec check;  ///< Outranks the experiment's, and yields to a variant's own.
+  CheckSpec check;   ///< Outranks the experiment's, and yields to a variant's own.
+  bool cuts = true;  ///< Whether to run the kernels again with suspected costs cut out.
 
   bool operator==(const RunOptions&) const = default;
 };

@@ -11,6 +11,7 @@
 #include "model/bundle.hpp"
 #include "model/code.hpp"
 #include "model/counts.hpp"
+#include "model/cuts.hpp"
 #include "model/device.hpp"
 #include "model/launch.hpp"
 #include "model/options.hpp"
@@ -63,6 +64,7 @@ struct Point : LaunchFacts {
   std::optional<std::string> counts_missing;  ///< Why counting failed for this launch alone.
   std::optional<CheckFacts> check;
   std::optional<InProgram> in_program;
+  std::optional<CutStudy> cuts;  ///< At the first point.
 
   /// Its own facts, where it has no list of launches.
   [[nodiscard]] const LaunchFacts& launch(std::size_t index) const {
@@ -106,6 +108,19 @@ struct Versions {
   std::string driver;  ///< The newest CUDA that the driver supports.
 };
 
+/// What a GPU attains in practice. A result that has none was made with these defaults, which are an H200's.
+struct Calibration {
+  double launch_ns = 2000;      ///< An empty kernel of one block.
+  double cycles_a_block = 1.2;  ///< What each further block adds to that.
+  double dependent_cycles = 4;  ///< From one arithmetic instruction to the next that needs its result.
+  double dram_latency_ns = 400;
+  /// The shares of their nominal peaks at which these are full. The last two are read from counters.
+  double dram_share = 0.9;
+  double l2_share = 0.65;
+  double atomic_share = 0.7;
+  bool with_counters = false;
+};
+
 /// How the figures were taken.
 struct Method {
   Timer timer = Timer::activity;
@@ -113,6 +128,7 @@ struct Method {
   std::optional<std::string> counters_missing;  ///< Why there are no counters, with the remedy.
   std::vector<std::string> unknown_metrics;     ///< Added by the user, and not on this chip.
   std::optional<std::string> other_load;        ///< What else was using the GPU while it was timed, with the remedy.
+  std::optional<Calibration> calibration;
 };
 
 /// A device-to-device cudaMemcpy, timed in the same run as a yardstick.

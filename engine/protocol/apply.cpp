@@ -182,6 +182,14 @@ void add(ReplayChecked& event, Result& result) {
   point = std::move(changed);
 }
 
+void add(CutsTimed& event, Result& result) {
+  Point& point = measured_point_at(result, event.cell);
+  Point changed = point;
+  changed.cuts = std::move(event.study);
+  check_point(changed, result.variants[event.cell.variant]);
+  point = std::move(changed);
+}
+
 void add(Failed& event, Result& result) {
   Point& point = point_at(result, event.cell);
   forget_times(point);

@@ -34,6 +34,8 @@ struct Resume {
   std::map<std::size_t, Probe> failed_probes;  ///< By variant, the first that it did not survive.
   std::uint32_t attempts = 0;  ///< Of workers that could not take on a replayed program's addresses or limits.
   std::string capture;         ///< Of a program that has run, and whose launches are being surveyed.
+  std::size_t cut_groups = 0;  ///< Those whose cuts are done.
+  std::set<std::pair<std::size_t, CutKind>> fatal_cuts;  ///< By variant: those that ruined a worker.
 };
 
 enum class Task : std::uint8_t {
@@ -148,6 +150,12 @@ struct Sampled {
   std::vector<std::vector<StallSamples>> launches;
 };
 
+/// All that is known of a variant's cuts so far.
+struct CutsTimed {
+  Cell cell;
+  CutStudy study;
+};
+
 struct Failed {
   Cell cell;
   std::string message;
@@ -204,7 +212,7 @@ struct Finished {
 
 using Event = std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted,
                            InstructionsCounted, Sampled, Failed, NotCounted, Diagnosis, Restart, Finished,
-                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked>;
+                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked, CutsTimed>;
 
 /// Each gives one line, with its line end.
 std::string encode(const Request& request);

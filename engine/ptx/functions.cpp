@@ -1,5 +1,7 @@
 #include "ptx/functions.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -164,6 +166,13 @@ std::vector<std::string> variables_of(const Statements& module) {
     if (const std::string_view name = statement.declared(".global .const"); !name.empty()) names.emplace_back(name);
   }
   return names;
+}
+
+void declare_words(Statements& module, std::string_view name, std::size_t words) {
+  for (Statement& statement : module) {
+    if (statement.is(".address_size"))
+      statement.text += fmt::format("\n.visible .global .align 128 .u64 {}[{}];", name, words);
+  }
 }
 
 void strip_instructions(Statements& module) {

@@ -40,6 +40,9 @@ std::vector<const Function*> reached_from(const std::string& kernel, const std::
 /// The linkage names of the variables in global and constant memory.
 std::vector<std::string> variables_of(const Statements& module);
 
+/// Adds a device variable of that many 64-bit words, which start as zeros.
+void declare_words(Statements& module, std::string_view name, std::size_t words);
+
 /// Empties the functions of a -G build. The compiler's labels stay, since the DWARF refers to them.
 void strip_instructions(Statements& module);
 

@@ -3,39 +3,12 @@
 #include <algorithm>
 #include <set>
 #include <span>
-#include <unordered_map>
 
-#include "ptx/syntax.hpp"
+#include "ptx/operands.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::ptx {
 namespace {
-
-bool is_bracketed(const std::string& operand) { return operand.starts_with('['); }
-
-/// Says which registers may hold a value that was computed from each origin.
-class DataFlow {
- public:
-  void add(std::string_view from, const std::string& to) { targets_[std::string(from)].push_back(to); }
-
-  [[nodiscard]] bool is_used(const std::string& name) const { return targets_.contains(name); }
-
-  [[nodiscard]] std::set<std::string> reached_from(std::vector<std::string> open) const {
-    std::set<std::string> reached(open.begin(), open.end());
-    while (!open.empty()) {
-      const auto found = targets_.find(open.back());
-      open.pop_back();
-      if (found == targets_.end()) continue;
-      for (const std::string& target : found->second) {
-        if (reached.insert(target).second) open.push_back(target);
-      }
-    }
-    return reached;
-  }
-
- private:
-  std::unordered_map<std::string, std::vector<std::string>> targets_;
-};
 
 /// The uses that a value can flow into, named as no register is.
 namespace sink {

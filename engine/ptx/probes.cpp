@@ -67,9 +67,8 @@ bool guard_is_counted(const Statement& instruction) {
 
 }  // namespace
 
-ProbedPtx::ProbedPtx(std::string_view ptx, std::span<const Code> kernels)
+ProbedPtx::ProbedPtx(Statements module, std::span<const Code> kernels)
     : registers_(std::ranges::min_element(kernels, {}, &Code::registers)->registers) {
-  Statements module = parse(ptx);
   functions_ = functions_of(module);
   std::erase_if(functions_, [&](const Function& function) {
     return function.kernel && std::ranges::find(kernels, function.symbol, &Code::symbol) == kernels.end();
@@ -81,10 +80,7 @@ ProbedPtx::ProbedPtx(std::string_view ptx, std::span<const Code> kernels)
   row_words_ = ((row_words_ / cache_line_words) + 1) * cache_line_words;
   rows_ = std::bit_floor(std::clamp<std::size_t>(most_words / row_words_, 1, most_rows));
   for (const Function& function : functions_) module[function.opening].text += row_choice(rows_, row_words_);
-  for (Statement& statement : module) {
-    if (statement.is(".address_size"))
-      statement.text += fmt::format("\n.visible .global .align 128 .u64 {}[{}];", variable, words());
-  }
+  declare_words(module, variable, words());
   text_ = print(module);
 }
 

@@ -16,7 +16,9 @@ class ProbedPtx {
   /// The device variable that the probes add to: 64-bit words, to be zeroed before a launch and read after it.
   static constexpr std::string_view variable = "warpmeter_probe_counts";
 
-  ProbedPtx(std::string_view ptx, std::span<const Code> kernels);
+  /// Another pass may have rewritten the statements. They are counted as they were before.
+  ProbedPtx(Statements module, std::span<const Code> kernels);
+  ProbedPtx(std::string_view ptx, std::span<const Code> kernels) : ProbedPtx(parse(ptx), kernels) {}
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] const std::vector<std::string>& kernels() const { return kernels_; }

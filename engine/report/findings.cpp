@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "report/table.hpp"
+#include "sheets/waterfall.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::report {
@@ -33,14 +36,44 @@ std::string evidence_text(const Finding& finding) {
   return joined(parts, " ");
 }
 
+/// The bars are drawn in characters, in their own column.
+Table waterfall_table(const sheets::WaterfallSheet& sheet) {
+  constexpr double width = 40;
+  Table table{{{sheet.title}, {"Time", true}, {""}}};
+  for (const sheets::WaterfallBar& bar : sheet.bars) {
+    const auto column = [&](double ns) { return static_cast<std::size_t>(std::lround(width * ns / sheet.longest_ns)); };
+    constexpr std::array marks{"█", "▓", "▒", "░"};
+    std::string drawn(column(bar.low_ns()), ' ');
+    for (std::size_t i = column(bar.low_ns()); i < std::max(column(bar.high_ns()), column(bar.low_ns()) + 1); ++i)
+      drawn += marks.at(static_cast<std::size_t>(bar.kind));
+    table.rows.push_back({(bar.kind == sheets::WaterfallBar::Kind::variant ? "" : "  ") + bar.label, bar.value, drawn});
+  }
+  return table;
+}
+
 }  // namespace
+
+std::string waterfall_text(const Result& result, const explain::Comparison& comparison) {
+  const sheets::WaterfallSheet sheet = sheets::waterfall_sheet(explain::ladder_of(result, comparison));
+  return sheet.bars.empty() ? "" : "\n" + as_text(waterfall_table(sheet));
+}
+
+std::string waterfall_markdown(const Result& result, const explain::Comparison& comparison) {
+  Table table = waterfall_table(sheets::waterfall_sheet(explain::ladder_of(result, comparison)));
+  for (std::vector<std::string>& row : table.rows) row = {std::string(trimmed(row[0])), row[1], ""};
+  table.drop_empty_columns();
+  return table.rows.empty() ? "" : "\n" + as_markdown(table);
+}
 
 std::string findings_text(const Result& result, const explain::Comparison& comparison,
                           const std::vector<Finding>& findings) {
   std::string text;
   for (std::size_t i = 0; i < findings.size(); ++i) {
     const Finding& finding = findings[i];
-    text += fmt::format("\n  {}. {} [{}]\n{}", i + 1, printable(finding.title), name_of(finding.id),
+    const std::string lead = finding.kind == explain::FindingKind::headroom
+                                 ? fmt::format("Next for {}: ", in_quotes(finding.variants.front()))
+                                 : "";
+    text += fmt::format("\n  {}. {} [{}]\n{}", i + 1, printable(lead + finding.title), name_of(finding.id),
                         wrapped(full_text(finding)));
     if (!finding.evidence.empty()) text += wrapped(evidence_text(finding));
     std::vector<std::string> places;

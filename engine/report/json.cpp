@@ -4,6 +4,7 @@
 #include "explain/findings.hpp"
 #include "explain/output_wording.hpp"
 #include "explain/replay.hpp"
+#include "explain/waterfall.hpp"
 #include "formats/result_file.hpp"
 #include "report/table_report.hpp"
 
@@ -11,6 +12,31 @@ namespace warpmeter::report {
 namespace {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json place_json(const Result& result, const explain::Place& place) {
+  const auto& sources = result.experiment.sources;
+  return {{"file", place.source.file < sources.size() ? sources[place.source.file].path : ""},
+          {"line", place.source.line},
+          {"launch", place.launch},
+          {"cost_ns", place.cost_ns}};
+}
+
+Json waterfall_json(const Result& result, const explain::Comparison& comparison, const explain::Waterfall& waterfall) {
+  Json steps = Json::array();
+  for (const explain::WaterfallStep& step : waterfall.steps) {
+    Json& own = steps.emplace_back(Json{{"id", step.id},
+                                        {"text", step.text()},
+                                        {"ns", step.ns},
+                                        {"measured", step.measured},
+                                        {"lines", Json::array()}});
+    for (const explain::Place& place : step.places) own["lines"].push_back(place_json(result, place));
+  }
+  return {{"group", comparison.group},
+          {"point", comparison.point},
+          {"slower", waterfall.slow->variant->name},
+          {"faster", waterfall.fast->variant->name},
+          {"steps", steps}};
+}
 
 Json finding_json(const Result& result, const explain::Comparison& comparison, const explain::Finding& finding) {
   Json out;
@@ -24,16 +50,14 @@ Json finding_json(const Result& result, const explain::Comparison& comparison, c
   out["text"] = full_text(finding);
   out["advice"] = finding.advice;
   out["share_of_gap"] = finding.share_of_gap;
+  out["measured"] = finding.measured;
   out["evidence"] = Json::array();
   for (const explain::Evidence& each : finding.evidence)
     out["evidence"].push_back({{"label", each.label}, {"own", each.own}, {"against", text_or_null(each.rival)}});
   out["lines"] = Json::array();
   for (const explain::Place& place : finding.places) {
-    const auto& sources = result.experiment.sources;
-    out["lines"].push_back({{"file", place.source.file < sources.size() ? sources[place.source.file].path : ""},
-                            {"line", place.source.line},
-                            {"launch", place.launch},
-                            {place.ptx ? "ptx" : "sass", instructions_at(comparison, finding, place)}});
+    out["lines"].emplace_back(place_json(result, place))[place.ptx ? "ptx" : "sass"] =
+        instructions_at(comparison, finding, place);
   }
   out["remedy"] = text_or_null(finding.remedy ? finding.remedy->label : "");
   out["test"] = nullptr;
@@ -109,6 +133,8 @@ void add_findings(const Result& result, const explain::Comparison& comparison, d
     if (!row.variant->points.empty())
       add_bounds(result, row, work[i], out["variants"][row.index]["points"][comparison.point]);
   }
+  for (const explain::Waterfall& waterfall : explain::ladder_of(result, comparison, work))
+    out["waterfalls"].push_back(waterfall_json(result, comparison, waterfall));
   const std::vector<explain::Finding> findings = explain::findings_of(result, comparison, std::move(work));
   for (const explain::Finding& finding : findings) out["findings"].push_back(finding_json(result, comparison, finding));
   const std::string headline = explain::headline(comparison, tolerance, findings);
@@ -125,6 +151,7 @@ std::string result_json(const Result& result, const explain::Choices& choices) {
   json["format"] = result_format;
   json["findings"] = Json::array();
   json["headlines"] = Json::array();
+  json["waterfalls"] = Json::array();
   json["groups"] = Json::array();
   for (const std::string& group : groups_of(result))
     json["groups"].push_back({{"name", group}, {"kind", group_named(result.experiment.parsed, group).kind}});

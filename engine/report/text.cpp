@@ -83,6 +83,12 @@ std::string notes_text(const Result& result) {
     if (variant.code) note_left_out(result, variant, notes);
     if (variant.code && variant.code->sass_missing) notes.add("No SASS: " + *variant.code->sass_missing);
   }
+  for (const Variant& variant : result.variants) {
+    const bool is_own = variant.code && !variant.points.empty() && !explain::is_prebuilt(*variant.code);
+    if (const auto* cuts = is_own ? &variant.points.front().cuts : nullptr;
+        cuts != nullptr && *cuts && !(*cuts)->missing.empty())
+      notes.add(fmt::format("Causes in {} may be estimates. {}", label_of(variant), (*cuts)->missing));
+  }
   notes.add(missing_lines_text(result));
   notes.add(sheets::guess_caveat(result));
   notes.add(sheets::counts_caveat(result));
@@ -119,7 +125,7 @@ std::string comparison_text(const Result& result, const explain::Comparison& com
                      comparison.reason.empty() ? "" : printable(comparison.reason) + "\n",
                      as_text(summary_table(result, comparison)),
                      metrics_added ? "\n" + as_text(counters_table(result, comparison)) : "",
-                     findings_text(result, comparison, findings));
+                     waterfall_text(result, comparison) + findings_text(result, comparison, findings));
 }
 
 std::string group_text(const Result& result, const std::string& group, const explain::Choices& choices) {
@@ -234,7 +240,7 @@ std::string result_markdown(const Result& result, std::size_t point, const expla
     if (!comparison.reason.empty()) text += fmt::format("\n{}\n", markdown_text(comparison.reason));
     text += fmt::format("\n{}\n\n{}", markdown_text(explain::conditions_text(result, comparison)),
                         as_markdown(summary_table(result, comparison)));
-    text += findings_markdown(findings);
+    text += waterfall_markdown(result, comparison) + findings_markdown(findings);
     for (const std::string& gap : sheets::gaps_in(result, comparison)) text += "\n" + markdown_text(gap) + "\n";
     if (result.axes.empty()) continue;
     const std::vector<explain::Comparison> points = sheets::compare_points(result, group, choices);

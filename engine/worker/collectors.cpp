@@ -179,7 +179,7 @@ class PtxCollector final : public Collector {
     for (const LaunchCode& each : variant.code) codes.push_back(*each.code);
     const LaunchCode& first = variant.code.front();
     ptx::ProbedPtx ptx(first.module->translation().ptx, codes);
-    CodeObject object{first.module->assemble(ptx), first.object->kernels};
+    CodeObject object{first.module->assemble(compile::for_assembly(ptx)), first.object->kernels};
     return {std::move(ptx), std::move(object)};
   }
 

@@ -11,14 +11,15 @@
 #include "os/trace.hpp"
 #include "plan/shape.hpp"
 #include "text/strings.hpp"
-#include "worker/collectors.hpp"
+#include "worker/calibration.hpp"
+#include "worker/cutting.hpp"
 #include "worker/gpu_lock.hpp"
 
 namespace warpmeter::worker {
 namespace {
 
-Method first_method(const RunOptions& options) {
-  Method method{.timer = options.timer};
+Method first_method(const RunOptions& options, const Device& device) {
+  Method method{.timer = options.timer, .calibration = stored_calibration(device)};
   if (!options.counters)
     method.counters_missing = "Counters were switched off for this run. Switch them on, or leave out --no-counters.";
   return method;
@@ -52,8 +53,18 @@ void host_program(measure::Gpu& gpu, const Preparation& preparation, const Link&
   throw SetupError(fmt::format("The program cannot be replayed: {}. Capture its launches again.", obstacle.what()));
 }
 
-void measure_under_lock(measure::Gpu& gpu, Preparation& preparation, Listings& listings, const Link& link,
-                        const protocol::Resume& resume) {
+void calibrate_once(Resources& resources, measure::Gpu& gpu, Result& result, const Link& link) {
+  Method& method = result.method;
+  const bool is_complete = method.calibration && (method.calibration->with_counters || method.counters_missing);
+  if (is_complete || method.other_load || is_table(result.experiment)) return;
+  if (const auto found = calibrate(resources, gpu, method, result.options.extra_metrics, link)) {
+    method.calibration = found;
+    link.send(protocol::MethodKnown{method});
+  }
+}
+
+void measure_under_lock(Resources& resources, measure::Gpu& gpu, Preparation& preparation, Listings& listings,
+                        const Link& link, const protocol::Resume& resume) {
   constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
   const GpuLock gpu_lock(gpu.device(), link);
   const std::unique_ptr<measure::Gpu, void (*)(measure::Gpu*)> tidy(&gpu, [](measure::Gpu* own) {
@@ -61,8 +72,13 @@ void measure_under_lock(measure::Gpu& gpu, Preparation& preparation, Listings& l
     own->pool().limit_to(kept_while_idle);
   });
   if (resume.attempts < most_attempts) host_program(gpu, preparation, link, resume);
-  protocol::Resume end =
-      measure_all(*gpu_backend({&gpu, &link, &preparation, &listings}), preparation.result, link, resume);
+  const RunContext context{&gpu, &link, &preparation, &listings};
+  protocol::Resume end = measure_all(*gpu_backend(context), preparation.result, link, resume);
+  if (resume.attempts < most_attempts) {
+    calibrate_once(resources, gpu, preparation.result, link);
+    end.method = preparation.result.method;
+    end = time_cuts(context, std::move(end));
+  }
   // The successor finds no step left, so it needs no attempt at the addresses, and is warm for the next run.
   end.attempts = most_attempts;
   if (gpu.needs_restart()) link.leave(protocol::Restart{end});
@@ -94,12 +110,13 @@ void run(Resources& resources, const protocol::Request& request, const Link& lin
   Preparation preparation = compiling.get();
   link.check_cancelled();
 
-  const protocol::Resume resume = request.resume.value_or(protocol::Resume{.method = first_method(request.options)});
+  const protocol::Resume resume =
+      request.resume.value_or(protocol::Resume{.method = first_method(request.options, device)});
   preparation.result.method = resume.method;
   preparation.result.versions.driver = measure::driver_version();
   Listings listings(preparation, link);
   if (!request.resume) link.send(protocol::Started{preparation.result});
-  measure_under_lock(gpu, preparation, listings, link, resume);
+  measure_under_lock(resources, gpu, preparation, listings, link, resume);
   listings.send_all();
 }
 

@@ -1,6 +1,7 @@
 #include "comparison/comparison_view.hpp"
 
 #include "comparison/comparison_chart.hpp"
+#include "comparison/waterfall_chart.hpp"
 #include "explain/wording.hpp"
 #include "sheets/caveats.hpp"
 #include "style/choice_box.hpp"
@@ -13,7 +14,7 @@
 namespace warpmeter::gui {
 namespace {
 
-QScrollArea* scrolled(QWidget* chart, QWidget* above) {
+QScrollArea* scrolled(QWidget* chart, QWidget* above, QWidget* below) {
   auto* content = new QWidget;
   content->setBackgroundRole(QPalette::Base);
   auto* column = new QVBoxLayout(content);
@@ -21,6 +22,7 @@ QScrollArea* scrolled(QWidget* chart, QWidget* above) {
   column->setSpacing(0);
   column->addWidget(above);
   column->addWidget(chart, 1);
+  column->addWidget(below, 1);
   auto* area = new QScrollArea;
   area->setFrameShape(QFrame::NoFrame);
   area->setWidgetResizable(true);
@@ -41,9 +43,11 @@ ComparisonView::ComparisonView()
       throughput_(choice_box("Throughput in", 15)),
       logarithmic_(named(new QCheckBox("Log"), "Logarithmic")),
       chart_(named(new ComparisonChart, "Comparison charts")),
+      waterfall_(named(new WaterfallChart, "Waterfall")),
       gaps_(named(plain_label(), "Missing figures")) {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
+  waterfall_->hide();
   gaps_->setWordWrap(true);
   gaps_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   gaps_->setContentsMargins(0, 0, 0, 6);
@@ -55,7 +59,7 @@ ComparisonView::ComparisonView()
   column->addWidget(reason_);
   column->addLayout(make_controls());
   column->addSpacing(5);
-  column->addWidget(scrolled(chart_, gaps_), 1);
+  column->addWidget(scrolled(chart_, gaps_, waterfall_), 1);
 }
 
 QLayout* ComparisonView::make_controls() {
@@ -87,7 +91,17 @@ void ComparisonView::set_title(const QString& title) {
   if (std::exchange(title_, title) != title) refresh();
 }
 
-void ComparisonView::set_stale(bool stale) { chart_->set_faded(stale); }
+void ComparisonView::set_stale(bool stale) {
+  chart_->set_faded(stale);
+  waterfall_->set_faded(stale);
+}
+
+void ComparisonView::set_waterfall(const sheets::WaterfallSheet& sheet) {
+  waterfall_->setVisible(!sheet.bars.empty());
+  waterfall_->setMinimumHeight(WaterfallChart::least_height(sheet.bars.size()));
+  waterfall_->set_sheet(sheet);
+  waterfall_->present({}, current_theme());
+}
 
 void ComparisonView::next_group() {
   if (group_tabs_->count() > 0) group_tabs_->setCurrentIndex((group_tabs_->currentIndex() + 1) % group_tabs_->count());
@@ -151,6 +165,7 @@ void ComparisonView::refresh() {
   chart_->setMinimumHeight(ComparisonChart::least_height(comparison.rows.size()));
   chart_->set_options(options());
   chart_->present(state(), current_theme());
+  if (!waterfall_->isHidden()) waterfall_->present({}, current_theme());
 }
 
 }  // namespace warpmeter::gui

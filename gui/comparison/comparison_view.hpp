@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sheets/panels.hpp"
+#include "sheets/waterfall.hpp"
 #include "view/result_view.hpp"
 
 class QCheckBox;
@@ -12,6 +13,7 @@ namespace warpmeter::gui {
 
 class ComparisonChart;
 class LineLabel;
+class WaterfallChart;
 
 /// The top of the window: headline, groups, the three charts, and why any figure is missing.
 class ComparisonView : public ResultView {
@@ -26,6 +28,8 @@ class ComparisonView : public ResultView {
   void set_title(const QString& title);
   /// The headline with its cause, which is shown while the one without stays the same.
   void set_explained_headline(const QString& headline);
+  /// It stands under the charts, while it has bars.
+  void set_waterfall(const sheets::WaterfallSheet& sheet);
   /// Fades the charts.
   void set_stale(bool stale);
 
@@ -61,6 +65,7 @@ class ComparisonView : public ResultView {
   QComboBox* throughput_;
   QCheckBox* logarithmic_;
   ComparisonChart* chart_;
+  WaterfallChart* waterfall_;
   QLabel* gaps_;
 };
 

@@ -11,7 +11,11 @@ void Explainer::explain_state(const ViewState& state) {
     Explanation explanation{state};
     if (state.result) {
       const explain::Comparison comparison = state.comparison();
-      explanation.findings = explain::findings_of(*state.result, comparison);
+      const std::vector<explain::Work> work = explain::work_of(comparison);
+      explanation.findings = explain::findings_of(*state.result, comparison, work);
+      const std::vector<explain::Waterfall> ladder = explain::ladder_of(*state.result, comparison, work);
+      explanation.waterfall = sheets::waterfall_sheet(ladder);
+      explanation.costs = sheets::line_costs(ladder, explanation.findings);
       explanation.headline = explain::headline(comparison, state.choices.tolerance, explanation.findings);
     }
     deliver([this, explanation] { emit explained(explanation); });

@@ -3,7 +3,7 @@
 #include <QObject>
 
 #include "document/background.hpp"
-#include "explain/finding.hpp"
+#include "sheets/waterfall.hpp"
 #include "view/view_state.hpp"
 
 namespace warpmeter::gui {
@@ -13,6 +13,8 @@ struct Explanation {
   ViewState state;
   std::string headline;
   std::vector<explain::Finding> findings;
+  sheets::WaterfallSheet waterfall;
+  std::vector<sheets::LineCost> costs;
 };
 
 /// Works out the findings off the GUI thread, since they read every instruction of every variant.

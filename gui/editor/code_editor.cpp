@@ -70,7 +70,8 @@ CodeEditor::CodeEditor(Language language, const std::string& content, QWidget* p
   setMarginWidth(mark_margin, 11);
   SendScintilla(SCI_SETMARGINLEFT, 0UL, 4L);
   setAnnotationDisplay(AnnotationStandard);
-  for (const Severity severity : {Severity::warning, Severity::error}) markerDefine(Circle, marker_of(severity));
+  for (const Severity severity : {Severity::cost, Severity::warning, Severity::error})
+    markerDefine(Circle, marker_of(severity));
   setText(QString::fromStdString(content));
   setCursorPosition(0, 0);  // QScintilla 2.14 leaves it at the end.
   SendScintilla(SCI_EMPTYUNDOBUFFER);
@@ -115,7 +116,7 @@ std::uint32_t CodeEditor::current_line() const {
 }
 
 void CodeEditor::show_diagnostics(const std::vector<Diagnostic>& diagnostics) {
-  if (marks_.empty() && diagnostics.empty()) return;
+  if (diagnostics == this->diagnostics()) return;
   markerDeleteAll();
   marks_.clear();
   for (const Diagnostic& diagnostic : diagnostics) {
@@ -180,8 +181,9 @@ void CodeEditor::restyle() {
   setMatchedBraceBackgroundColor(current_theme().tint(colors.accent, 0.25));
   setUnmatchedBraceForegroundColor(colors.error);
   setUnmatchedBraceBackgroundColor(colors.paper);
-  for (const auto& [severity, color] :
-       {std::pair{Severity::warning, colors.warning}, {Severity::error, colors.error}}) {
+  for (const auto& [severity, color] : {std::pair{Severity::cost, colors.accent},
+                                        {Severity::warning, colors.warning},
+                                        {Severity::error, colors.error}}) {
     setMarkerBackgroundColor(color, marker_of(severity));
     setMarkerForegroundColor(color, marker_of(severity));
     SendScintilla(SCI_STYLESETFONT, static_cast<std::uintptr_t>(style_of(severity)), qPrintable(QFont().family()));
@@ -202,7 +204,7 @@ void CodeEditor::annotate_marks() {
   std::map<int, std::pair<QStringList, Severity>> by_line;
   for (const Diagnostic& diagnostic : diagnostics()) {
     auto& [messages, worst] = by_line[static_cast<int>(diagnostic.line) - 1];
-    const QString kind = diagnostic.severity == Severity::error ? tr("error: ") : tr("warning: ");
+    const QString kind = QStringList{"", tr("warning: "), tr("error: ")}.at(static_cast<int>(diagnostic.severity));
     messages << wrapped(kind + QString::fromStdString(diagnostic.message), columns);
     worst = std::max(worst, diagnostic.severity);
   }

@@ -10,9 +10,9 @@
 
 namespace warpmeter::gui {
 
-enum class Severity : std::uint8_t { warning, error };
+enum class Severity : std::uint8_t { cost, warning, error };
 
-/// A complaint about one line of one file.
+/// A complaint, or a measured cost, at one line of one file.
 struct Diagnostic {
   std::string file;
   std::uint32_t line = 0;  ///< From 1.

@@ -43,6 +43,15 @@ void EditPanel::show_error(const QString& message) {
   editors_->show_diagnostics(diagnostics_in(message.toStdString(), texts), texts);
 }
 
+void EditPanel::show_costs(std::span<const sheets::LineCost> costs, const std::shared_ptr<const Result>& measured) {
+  std::vector<Diagnostic> marks;
+  for (const auto& [source, text] : costs) {
+    if (source.file < measured->experiment.sources.size())
+      marks.push_back({measured->experiment.sources[source.file].path, source.line, Severity::cost, text});
+  }
+  editors_->show_diagnostics(marks, marks.empty() ? Bundle{} : measured->experiment, true);
+}
+
 void EditPanel::go_to(SourceLine place) {
   const std::vector<TextFile> sources = result_ ? result_->experiment.sources : draft_->texts().sources;
   if (place.file >= sources.size()) return;

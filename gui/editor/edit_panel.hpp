@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "model/result.hpp"
+#include "sheets/waterfall.hpp"
 
 namespace warpmeter::gui {
 
@@ -22,6 +23,8 @@ class EditPanel : public QWidget {
   void show_result(std::shared_ptr<const Result> result);
   /// For a run that ended with a message and no result. Marks the lines that the message names.
   void show_error(const QString& message);
+  /// Under their lines, which are those of `measured`.
+  void show_costs(std::span<const sheets::LineCost> costs, const std::shared_ptr<const Result>& measured);
   /// The line is one of the last result's sources, or of the draft's if there is no result.
   void go_to(SourceLine place);
 

@@ -69,12 +69,13 @@ void EditorTabs::add_shortcuts() {
   new QShortcut(Qt::Key_F4, this, this, &EditorTabs::go_to_next_problem);
 }
 
-void EditorTabs::show_diagnostics(const std::vector<Diagnostic>& diagnostics, const Bundle& built) {
+void EditorTabs::show_diagnostics(const std::vector<Diagnostic>& diagnostics, const Bundle& built, bool costs) {
   for (const Page& page : pages_) {
     const std::string path = &page == &pages_.back() ? built.toml.path : page.path;
     const std::string then = text_in(built, path);
     const std::string now = draft_->text(page.path);
-    std::vector<Diagnostic> own;
+    std::vector<Diagnostic> own = page.editor->diagnostics();
+    std::erase_if(own, [&](const Diagnostic& each) { return (each.severity == Severity::cost) == costs; });
     for (const Diagnostic& each : diagnostics) {
       const auto line = each.file == path ? line_after_edit(then, now, each.line) : std::nullopt;
       if (line) own.push_back({page.path, *line, each.severity, each.message});
@@ -173,7 +174,9 @@ void EditorTabs::count_problems() {
   std::ptrdiff_t errors = 0;
   std::ptrdiff_t warnings = 0;
   for (const Page& page : pages_) {
-    for (const Diagnostic& each : page.editor->diagnostics()) ++(each.severity == Severity::error ? errors : warnings);
+    for (const Diagnostic& each : page.editor->diagnostics()) {
+      if (each.severity != Severity::cost) ++(each.severity == Severity::error ? errors : warnings);
+    }
   }
   QStringList parts;
   if (errors > 0) parts << counted(errors, tr("error"), tr("errors"));
@@ -185,7 +188,9 @@ void EditorTabs::count_problems() {
 void EditorTabs::go_to_next_problem() {
   std::vector<std::pair<int, std::uint32_t>> places;
   for (int i = 0; i < std::ssize(pages_); ++i) {
-    for (const Diagnostic& each : pages_[i].editor->diagnostics()) places.emplace_back(i, each.line);
+    for (const Diagnostic& each : pages_[i].editor->diagnostics()) {
+      if (each.severity != Severity::cost) places.emplace_back(i, each.line);
+    }
   }
   if (places.empty()) return;
   std::ranges::sort(places);

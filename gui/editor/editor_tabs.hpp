@@ -24,7 +24,8 @@ class EditorTabs : public QWidget {
   explicit EditorTabs(Draft& draft, QWidget* parent = nullptr);
 
   /// Their lines refer to the texts of `built`, which may have been edited since.
-  void show_diagnostics(const std::vector<Diagnostic>& diagnostics, const Bundle& built);
+  /// They replace either the measured costs, or all else.
+  void show_diagnostics(const std::vector<Diagnostic>& diagnostics, const Bundle& built, bool costs = false);
   void go_to(const std::string& path, std::uint32_t line);
   void undo_in_toml();
   void redo_in_toml();

@@ -5,6 +5,7 @@
 #include <QSvgGenerator>
 
 #include "comparison/comparison_chart.hpp"
+#include "comparison/waterfall_chart.hpp"
 #include "explain/findings.hpp"
 #include "explain/wording.hpp"
 #include "os/errors.hpp"
@@ -58,6 +59,7 @@ std::vector<Subject> comparison_subjects(const sheets::PanelOptions& options) {
         {name, [options, panel = subjects.size() - 1] { return std::make_unique<ComparisonChart>(options, panel); },
          true});
   }
+  subjects.push_back({"waterfall", [] { return std::make_unique<WaterfallChart>(); }});
   return subjects;
 }
 
@@ -77,8 +79,11 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
   const std::size_t first_note = blocks_.size();
   const QFont font = ui_font(slide() ? 14 : 12);
   double notes = 0;
-  // Many variants leave room for the first finding only.
-  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), comparison.rows.size() > 8 ? 1 : 3); ++i) {
+  std::optional<std::size_t> rows = subject.by_rows ? std::optional(comparison.rows.size()) : std::nullopt;
+  if (subject.name == "waterfall") rows = WaterfallChart::sheet_of(state).bars.size();
+  // Many rows leave room for the first finding only.
+  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), rows.value_or(comparison.rows.size()) > 8 ? 1 : 3);
+       ++i) {
     const explain::Finding& finding = findings[i];
     notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme.text, 1, notes);
     notes +=
@@ -87,7 +92,7 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
   }
   for (const QString& remark : remarks_of(caption)) notes += add_block(remark, font, theme.muted, 1, notes) + 3;
   const double below = notes + (0.6 * margin_) + remark_gap;
-  place_chart(subject.by_rows ? std::optional(comparison.rows.size()) : std::nullopt, below);
+  place_chart(rows, below);
   for (Block& block : std::span(blocks_).subspan(first_note)) block.top += page_.height() - below + remark_gap;
   chart_->present(state, theme);
 }

@@ -35,7 +35,7 @@ struct Subject {
   std::optional<Caption> caption;  ///< In place of the comparison's.
 };
 
-/// The three charts together, then each alone.
+/// The three charts together, then each alone, then the waterfall.
 std::vector<Subject> comparison_subjects(const sheets::PanelOptions& options);
 
 /// A picture that stands alone: headline, conditions, a chart, and remarks. It is composed, not grabbed.

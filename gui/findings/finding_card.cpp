@@ -80,7 +80,13 @@ QLabel* kind_label(const Finding& finding) {
   if (finding.kind == FindingKind::cause) std::tie(text, colour) = std::pair("CAUSE", theme.accent);
   if (finding.kind == FindingKind::remark) text = "REMARK";
   if (finding.id == explain::FindingId::unexplained) text = "NO CAUSE FOUND";
-  if (finding.share_of_gap) text += QString(" · UP TO %1% OF THE GAP").arg(10 * qRound(10 * *finding.share_of_gap));
+  if (finding.kind == FindingKind::headroom) text = "WHAT NEXT";
+  if (finding.measured) text += " · MEASURED";
+  if (finding.share_of_gap) {
+    text += finding.measured
+                ? QString(" · %1% OF THE GAP").arg(qRound(100 * *finding.share_of_gap))
+                : QString(" · ESTIMATED · UP TO %1% OF THE GAP").arg(10 * qRound(10 * *finding.share_of_gap));
+  }
   if (finding.trial && finding.trial->outcome != explain::TrialOutcome::failed) {
     text = qs(name_of(finding.trial->outcome)).toUpper() + " BY ITS TEST";
     colour = finding.trial->outcome == explain::TrialOutcome::refuted ? theme.warning : theme.accent;

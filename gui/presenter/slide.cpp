@@ -165,7 +165,9 @@ class SlidePainter {
     const std::size_t remarks = std::min<std::size_t>(page_.remarks.size(), 3);
     at_bottom(plain(joined(std::span(page_.remarks).first(remarks), "\n")), {17, theme_->muted}, 86);
     room_.adjust(0, 0, 0, -6);
-    canvas_->chart(slide_->state, step_->chart, room_, step_->chart == lesson::ChartKind::all ? 1.5 : 1.8);
+    // A waterfall would give the reason away.
+    const lesson::ChartKind kind = step_->chart == lesson::ChartKind::waterfall ? lesson::ChartKind::all : step_->chart;
+    canvas_->chart(slide_->state, kind, room_, kind == lesson::ChartKind::all ? 1.5 : 1.8);
   }
 
   void draw_why() {

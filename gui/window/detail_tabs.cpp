@@ -68,10 +68,11 @@ View* DetailTabs::add_view(const QString& title) {
 
 void DetailTabs::raise_page(QWidget* page) { tabs_->setCurrentIndex(pages_->indexOf(page)); }
 
+void DetailTabs::show_editor() { raise_page(editor_); }
+
 void DetailTabs::add_edit_and_code() {
   auto* code = code_ = add_view<CodeView>("Code");
-  auto* edit = new EditPanel(session_->draft());
-  editor_ = edit;
+  auto* edit = editor_ = new EditPanel(session_->draft());
   add_page("Edit", edit);
   connect(session_, &Session::built, edit, &EditPanel::show_result);
   connect(session_, &Session::refused, edit, &EditPanel::show_error);

@@ -11,6 +11,7 @@ namespace warpmeter::gui {
 
 class ResultView;
 class CodeView;
+class EditPanel;
 class FindingsView;
 class RunActions;
 struct FindingActions;
@@ -31,7 +32,8 @@ class DetailTabs : public QWidget {
   [[nodiscard]] FindingActions finding_actions();
   [[nodiscard]] FindingsView& findings() { return *findings_; }
 
-  void show_editor() { raise_page(editor_); }
+  void show_editor();
+  EditPanel& editor() { return *editor_; }
 
  signals:
   void open_wanted(const std::shared_ptr<const Result>& result);
@@ -51,7 +53,7 @@ class DetailTabs : public QWidget {
   FindingsView* findings_ = nullptr;
   QTabBar* tabs_;
   QStackedWidget* pages_;
-  QWidget* editor_ = nullptr;
+  EditPanel* editor_ = nullptr;
   std::vector<Subject> subjects_;
 };
 

@@ -11,6 +11,7 @@
 #include <QTabBar>
 
 #include "comparison/comparison_view.hpp"
+#include "editor/edit_panel.hpp"
 #include "export/export_dialog.hpp"
 #include "files/file_actions.hpp"
 #include "findings/findings_view.hpp"
@@ -95,6 +96,8 @@ QWidget* MainWindow::make_findings() {
     // A run has times before it has findings. The cards' room is kept meanwhile, so that the charts stay put.
     strip->setMinimumHeight(session_.busy() ? strip->height() : 0);
     comparison_->set_explained_headline(qs(explanation.headline));
+    comparison_->set_waterfall(explanation.waterfall);
+    details_->editor().show_costs(explanation.costs, explanation.state.result);
   });
   for (FindingsView* view : {strip, &details_->findings()}) {
     connect(explainer, &Explainer::explained, view, &FindingsView::present);

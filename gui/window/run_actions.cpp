@@ -34,7 +34,8 @@ RunActions::RunActions(Session& session, QWidget& window)
       stop_program_(make_action("Stop and &measure", QKeySequence("Ctrl+Alt+M"), this)),
       delete_capture_(make_action("&Delete the capture…", {}, this)),
       warm_(make_action("&Warm cache", Qt::Key_F8, this, true)),
-      counters_(make_action("C&ounters", Qt::Key_F9, this, true)) {
+      counters_(make_action("C&ounters", Qt::Key_F9, this, true)),
+      cuts_(make_action("C&uts", Qt::SHIFT | Qt::Key_F9, this, true)) {
   connect(run_, &QAction::triggered, &live_, &LiveRunner::cancel);
   connect(run_, &QAction::triggered, this, [this] { run_or_offer_capture(*session_, window_); });
   connect(capture_, &QAction::triggered, this, [this] { ask_to_capture(*session_, window_); });
@@ -43,8 +44,8 @@ RunActions::RunActions(Session& session, QWidget& window)
   connect(delete_capture_, &QAction::triggered, this, [this] { ask_to_delete_capture(*session_, window_); });
   connect(cancel_, &QAction::triggered, &session, &Session::cancel);
   connect(sweep_, &QAction::triggered, this, &RunActions::ask_for_sweep);
-  connect(warm_, &QAction::triggered, this, &RunActions::send_switches);
-  connect(counters_, &QAction::triggered, this, &RunActions::send_switches);
+  for (QAction* action : {warm_, counters_, cuts_})
+    connect(action, &QAction::triggered, this, &RunActions::send_switches);
   connect(&live_, &LiveRunner::run_wanted, this, &RunActions::run_or_compile);
   connect(&session, &Session::status_changed, this, &RunActions::update);
   update();
@@ -57,7 +58,7 @@ void RunActions::fill(QMenu& menu) {
   menu.addSeparator();
   menu.addActions({program_, capture_, stop_program_, delete_capture_});
   menu.addSeparator();
-  menu.addActions({warm_, counters_});
+  menu.addActions({warm_, counters_, cuts_});
   menu.addAction("Time &limit…", QKeySequence("Ctrl+Alt+L"), this, &RunActions::ask_for_time_limit);
   menu.addAction("&Tolerance…", QKeySequence("Ctrl+Alt+O"), this, &RunActions::ask_for_tolerance);
   menu.addAction("R&eset launch and sweep", QKeySequence("Ctrl+0"), this, &RunActions::reset_launch);
@@ -77,6 +78,7 @@ void RunActions::update() {
   delete_capture_->setEnabled(!session_->busy() && !session_->draft().texts().parsed.capture.empty());
   warm_->setChecked(session_->options().cache == Cache::warm);
   counters_->setChecked(session_->options().counters);
+  cuts_->setChecked(session_->options().cuts);
 }
 
 void RunActions::run_or_compile() {
@@ -138,6 +140,7 @@ void RunActions::send_switches() {
   RunOptions options = session_->options();
   options.cache = warm_->isChecked() ? Cache::warm : Cache::cold;
   options.counters = counters_->isChecked();
+  options.cuts = cuts_->isChecked();
   session_->set_options(options);
 }
 

@@ -52,6 +52,7 @@ class RunActions : public QObject {
   QAction* delete_capture_;
   QAction* warm_;
   QAction* counters_;
+  QAction* cuts_;
 };
 
 }  // namespace warpmeter::gui

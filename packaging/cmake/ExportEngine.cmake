@@ -2,7 +2,7 @@
 # since a program reaches them through the worker.
 include(CMakePackageConfigHelpers)
 
-set(exported os text model source formats ptx stats isa plan guess protocol client explain sheets library workflow lesson
+set(exported os text model source formats ptx stats isa cuts plan guess protocol client explain sheets library workflow lesson
              report)
 add_library(warpmeter_engine INTERFACE)
 add_library(Warpmeter::engine ALIAS warpmeter_engine)
@@ -23,8 +23,8 @@ set(headers
     explain/output_status explain/run_changes explain/work stats/interval
     formats/bundle_file formats/experiment_file formats/json formats/result_file
     library/library workflow/workflow
-    model/bundle model/code model/counts model/device model/experiment model/kernel_traits model/launch
-    model/metrics model/named_enum model/options model/outputs model/result model/types model/version
+    model/bundle model/code model/counts model/cuts model/device model/experiment model/kernel_traits model/launch
+    model/metrics model/named_enum model/options model/outputs model/proposal model/result model/types model/version
     os/errors report/json report/text)
 foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH part)

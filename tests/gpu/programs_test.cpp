@@ -135,7 +135,7 @@ TEST_F(GpuAsItRan, PyTorchAndTritonAreNamedRivalsWithCheckedOutputs) {
 
 TEST_F(GpuAsItRan, EachOfABeginnersMistakesIsSaidInPlainWords) {
   EXPECT_TRUE(says(cli({"run", WARPMETER_TEST_DATA "/outputs/known/vadd.cu", "--no-counters"}).text,
-                   {"64 of 1,000,000 elements", "from index 256", "past the end", "2,048 threads",
+                   {"64 of 1,000,000 elements", "only the first 256", "past the end", "2,048 threads",
                     "“a”, “b”, “c” do not point to device memory"}));
 }
 

@@ -312,7 +312,7 @@ TEST_F(Lineup, AHostPointerIsNamedAndItsLaunchIsNoRepeat) {
   stray.refusal = lineup::host_pointer_refusal(stray, code);
   EXPECT_TRUE(says(stray.refusal, {"“in” does not point to device memory", "cudaMalloc"}));
   stray.uses.clear();
-  EXPECT_EQ(ticked().size(), 2);
+  EXPECT_THAT(ticked(), ElementsAre("sum_cub", "sum_cub on host pointers"));
 }
 
 TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) {

@@ -26,7 +26,7 @@ class Probing : public Compiling {
       for (const std::string& text : {built.module->translation().ptx, ptx.text()})
         EXPECT_TRUE(ptx::print(ptx::parse(text)) == text) << built.spec.name;
       const isa::Listing listing = isa::listing_of(code, isa::Dialect::ptx);
-      EXPECT_TRUE(contains(built.module->assemble(ptx), ProbedPtx::variable)) << built.spec.name;
+      EXPECT_TRUE(contains(built.module->assemble(compile::for_assembly(ptx)), ProbedPtx::variable)) << built.spec.name;
       const auto lines = ptx.by_line(code.symbol, std::vector<Executions>(ptx.instructions().size(), {1}));
       ASSERT_EQ(lines.size(), code.ptx.size());
       for (std::size_t i = 0; i < lines.size(); ++i)
@@ -86,7 +86,7 @@ TEST_F(Probing, WithoutPtxasTheErrorNamesIt) {
   compile::Toolkit toolkit = cache_.toolkit();
   toolkit.ptxas.reset();
   const compile::Module module(toolkit, built.module->unit(), scratch_.path());
-  EXPECT_THAT([&] { return module.assemble(probed(built)); },
+  EXPECT_THAT([&] { return module.assemble(compile::for_assembly(probed(built))); },
               testing::ThrowsMessage<SetupError>(testing::HasSubstr("needs ptxas")));
 }
 

@@ -77,13 +77,8 @@ Found divergence(const Pair& pair) {
   return pair.blame(
       std::min(issue_exposure(pair) * (1 - ratio), issue_saving(pair, {})),
       {.id = FindingId::divergence,
-       .title = "The threads of a warp take different paths",
-       .reason = fmt::format("the warps of {} diverge", slow.name()),
-       .text = fmt::format("In an average instruction of {}, {} of a warp's 32 threads are at work{}. A warp runs "
-                           "every path that any of its threads takes, one after another, and the rest sit idle.",
-                           slow.name(), lanes(slow), pair.against(lanes)),
-       .advice = "Give neighbouring threads the same branch and the same number of loop trips, by sorting or "
-                 "regrouping the work.",
+       .text = fmt::format("In an average instruction of {}, {} of a warp's 32 threads are at work{}.", slow.name(),
+                           lanes(slow), pair.against(lanes)),
        .evidence = {pair.evidence("Threads at work in a warp", lanes), pair.count_evidence("Instructions", {})},
        .places =
            slow.work.places([](const Step& step) { return counts_lanes(step) && step.lanes < 24 * step.warps; })});
@@ -123,38 +118,27 @@ Found fp64_use(const Pair& pair) {
 Found math_library(const Pair& pair) {
   const Subject& slow = *pair.slow;
   if (!leans_on(pair, with(Role::math))) return std::nullopt;
-  return pair.blame(
-      issue_saving(pair, with(Role::math)),
-      {.id = FindingId::math_library,
-       .title = "Math functions are long routines",
-       .reason = slow.name() + " spends its time in math functions",
-       .text = fmt::format("Lines that call functions such as sin, exp, pow or sqrt make up {}. To be accurate to the "
-                           "last digit, each call is a routine of ten to a hundred instructions.",
-                           share_of_work(slow, Role::math)),
-       .advice = "Move calls out of loops, and write x * x for pow(x, 2). Where fewer digits will do, use __sinf, "
-                 "__expf and rsqrtf, or --use_fast_math.",
-       .evidence = {pair.count_evidence("Instructions on those lines", with(Role::math)),
-                    pair.count_evidence("All instructions", {})},
-       .places = slow.work.places(with(Role::math)),
-       .remedy = fast_math(slow, Role::math)});
+  return pair.blame(issue_saving(pair, with(Role::math)),
+                    {.id = FindingId::math_library,
+                     .text = fmt::format("Lines that call functions such as sin, exp, pow or sqrt make up {}.",
+                                         share_of_work(slow, Role::math)),
+                     .evidence = {pair.count_evidence("Instructions on those lines", with(Role::math)),
+                                  pair.count_evidence("All instructions", {})},
+                     .places = slow.work.places(with(Role::math)),
+                     .remedy = fast_math(slow, Role::math)});
 }
 
 Found division(const Pair& pair) {
   const Subject& slow = *pair.slow;
   if (!leans_on(pair, with(Role::division))) return std::nullopt;
-  return pair.blame(issue_saving(pair, with(Role::division)),
-                    {.id = FindingId::division,
-                     .title = "Division is a routine, not an instruction",
-                     .reason = slow.name() + " spends its time dividing",
-                     .text = fmt::format("Dividing and taking remainders make up {}. A GPU has no divider: each / or % "
-                                         "becomes a reciprocal and a run of corrections, ten instructions or more.",
-                                         share_of_work(slow, Role::division)),
-                     .advice = "Divide once, outside the loop, and multiply by the reciprocal. For integers, make the "
-                               "divisor a constant or a power of two.",
-                     .evidence = {pair.count_evidence("Instructions for division", with(Role::division)),
-                                  pair.count_evidence("All instructions", {})},
-                     .places = slow.work.places(with(Role::division)),
-                     .remedy = fast_math(slow, Role::division)});
+  return pair.blame(
+      issue_saving(pair, with(Role::division)),
+      {.id = FindingId::division,
+       .text = fmt::format("Dividing and taking remainders make up {}.", share_of_work(slow, Role::division)),
+       .evidence = {pair.count_evidence("Instructions for division", with(Role::division)),
+                    pair.count_evidence("All instructions", {})},
+       .places = slow.work.places(with(Role::division)),
+       .remedy = fast_math(slow, Role::division)});
 }
 
 Found loop_overhead(const Pair& pair) {

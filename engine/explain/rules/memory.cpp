@@ -51,12 +51,7 @@ Finding spill_finding(const Pair& pair) {
   const Subject& slow = *pair.slow;
   return {
       .id = FindingId::spills,
-      .title = "It ran out of registers",
-      .reason = slow.name() + " spills registers to memory",
-      .text = fmt::format("{} is held to {} registers a thread and needs more, so the compiler parks values in local "
-                          "memory and fetches them back. Local memory is as far away as global memory.",
-                          slow.name(), slow.code().registers),
-      .advice = spills_advice,
+      .text = fmt::format("{} is held to {} registers a thread, and needs more.", slow.name(), slow.code().registers),
       .evidence = {pair.evidence("Registers", [](const Subject& each) { return grouped(each.code().registers); }),
                    pair.evidence("Bytes spilled a thread",
                                  [](const Subject& each) { return grouped(each.code().spill_store_bytes); })},
@@ -86,23 +81,6 @@ int access_bytes(const Subject& subject, const Step& step) {
   return has("U8") || has("S8") ? 1 : 4;
 }
 
-/// A row must grow by one bank, or by one access where that is wider, since accesses must stay aligned.
-std::string padding_advice(const Subject& subject) {
-  const auto runs = [&](std::string_view opcode) {
-    return std::ranges::count(subject.work.steps, opcode, &Step::opcode) > 0;
-  };
-  const Step* worst = most_wasteful(subject, shared);
-  // Fragments for the tensor cores need rows that are multiples of 16 bytes, however they are loaded.
-  const int bytes = runs("HMMA") || runs("IMMA") ? 16 : worst != nullptr ? access_bytes(subject, *worst) : 4;
-  const char* padding = "4 bytes: one float or int, as in tile[32][33]";
-  if (bytes == 16) padding = "16 bytes, so that its wide accesses stay aligned: 8 halves, 4 floats or one float4";
-  if (bytes == 8) padding = "8 bytes: one double or float2, or 2 floats";
-  if (bytes == 2) padding = "4 bytes: 2 halves or shorts";
-  if (bytes == 1) padding = "4 bytes: 4 chars";
-  return fmt::format("Let neighbouring threads use neighbouring words. To walk down a column, pad each row by {}.",
-                     padding);
-}
-
 /// Consecutive addresses that start inside a sector cost a warp one more, where a stride would cost a multiple.
 bool is_only_misaligned(const Subject& subject) {
   const Step* worst = most_wasteful(subject, global);
@@ -119,16 +97,11 @@ bool rows_are_narrow(const Subject& subject) {
 }
 
 const char* coalescing_advice(const Subject& subject) {
-  if (is_only_misaligned(subject))
-    return "Neighbouring threads already use neighbouring addresses. Start each row on a multiple of 32 bytes, by "
-           "padding it, or give each thread several elements.";
   if (rows_are_narrow(subject)) return "Make the block wider in x, so that each row of a warp fills whole sectors.";
   const Step* worst = most_wasteful(subject, global);
   if (worst != nullptr && worst->lanes <= 2 * worst->warps)
     return "Few threads of a warp take part. Let neighbouring threads gather their values, and move them together.";
-  return "Where the threads' order sets the addresses, let threadIdx.x run along the fastest-changing index, keep each "
-         "field in an "
-         "array of its own, or turn the data round in shared memory. Where the data sets them, sort or group it.";
+  return mechanism_of(FindingId::uncoalesced).advice;
 }
 
 bool is_shared_atomic(const Step& step) { return step.kind == atomic && step.on_shared; }
@@ -151,6 +124,20 @@ double atomic_saving(const Pair& pair) {
 
 }  // namespace
 
+/// A row must grow by one bank, or by one access where that is wider, since accesses must stay aligned.
+std::string padding_advice(const Subject& subject) {
+  const Step* worst = most_wasteful(subject, shared);
+  // Fragments for the tensor cores need rows that are multiples of 16 bytes, however they are loaded.
+  const int bytes = subject.work.warps(of(tensor)) > 0 ? 16 : worst != nullptr ? access_bytes(subject, *worst) : 4;
+  const char* padding = "4 bytes: one float or int, as in tile[32][33]";
+  if (bytes == 16) padding = "16 bytes, so that its wide accesses stay aligned: 8 halves, 4 floats or one float4";
+  if (bytes == 8) padding = "8 bytes: one double or float2, or 2 floats";
+  if (bytes == 2) padding = "4 bytes: 2 halves or shorts";
+  if (bytes == 1) padding = "4 bytes: 4 chars";
+  return fmt::format("{} To walk down a column, pad each row by {}.", mechanism_of(FindingId::bank_conflicts).advice,
+                     padding);
+}
+
 Found local_memory(const Pair& pair) {
   const Subject& slow = *pair.slow;
   const auto [own, rival] = pair.sums(&Step::warps, of(local));
@@ -169,14 +156,8 @@ Found local_memory(const Pair& pair) {
   if (spills_more && indexed < 0.5 * own) return pair.blame(saved, spill_finding(pair));
   Found found = pair.blame(
       saved, {.id = FindingId::local_memory,
-              .title = "An array lives in local memory",
-              .reason = slow.name() + " keeps an array in local memory",
-              .text = fmt::format(
-                  "{} executes {} loads and stores of local memory{}. An instruction cannot choose its register "
-                  "at run time, so an array with a computed index goes to memory, however small it is.",
-                  slow.name(), with_prefix(own), pair.against(rival)),
-              .advice = "Use only indices that the compiler knows, by unrolling the loops over the array; or "
-                        "keep it in shared memory.",
+              .text = fmt::format("{} executes {} loads and stores of local memory{}.", slow.name(), with_prefix(own),
+                                  pair.against(rival)),
               .evidence = {pair.count_evidence("Local loads and stores", of(local)),
                            pair.evidence("Stack bytes a thread",
                                          [](const Subject& each) { return grouped(each.code().stack_bytes); })},
@@ -188,7 +169,7 @@ Found local_memory(const Pair& pair) {
   found->text = fmt::format(
       "{} executes {} loads and stores of local memory{}. They are at fixed places, as those of spilled registers are.",
       slow.name(), with_prefix(own), pair.against(rival));
-  found->advice = spills_advice;
+  found->advice = mechanism_of(FindingId::spills).advice;
   return found;
 }
 
@@ -198,18 +179,11 @@ Found atomics(const Pair& pair) {
   if (own == 0) return std::nullopt;
   const bool in_shared =
       slow.work.warps(is_shared_atomic) > 0.5 * slow.work.warps(of(atomic)) && slow.bounds.limit() != Resource::atomics;
-  Finding finding{
-      .id = FindingId::atomics,
-      .title = "Atomics queue up",
-      .reason = fmt::format("the atomics of {} queue up", slow.name()),
-      .text = fmt::format("The threads of {} do {} atomic operations on {} memory{}. Those on one address are done one "
-                          "after another, however many threads wait.",
-                          slow.name(), with_prefix(own), in_shared ? "shared" : "global", pair.against(rival)),
-      .advice =
-          "Combine values first, in a register, across the warp or in the block, and do one atomic for all of them. Or "
-          "spread them over more addresses.",
-      .evidence = {pair.count_evidence("Atomic instructions", of(atomic))},
-      .places = slow.work.places(of(atomic))};
+  Finding finding{.id = FindingId::atomics,
+                  .text = fmt::format("The threads of {} do {} atomic operations on {} memory{}.", slow.name(),
+                                      with_prefix(own), in_shared ? "shared" : "global", pair.against(rival)),
+                  .evidence = {pair.count_evidence("Atomic instructions", of(atomic))},
+                  .places = slow.work.places(of(atomic))};
   if (slow.bounds.from_counters) {
     const Resource unit = in_shared ? Resource::l1 : Resource::atomics;
     finding.evidence.push_back(
@@ -228,20 +202,16 @@ Found constant_cache(const Pair& pair) {
       slow.work.warps([](const Step& step) { return step.opcode == "LDC" && !step.is(Role::indexed); });
   const double turns = (slow.count("constant_requests") - plain) / loads;
   if (turns < 1.5) return std::nullopt;
-  return pair.blame(
-      unit_saving(pair, Resource::constant_cache),
-      {.id = FindingId::constant_cache,
-       .title = "Constant memory serves one address at a time",
-       .reason = fmt::format("the threads of {} read different addresses of constant memory", slow.name()),
-       .text = fmt::format("Each indexed load from constant memory in {} takes {} turns on average. That cache is "
-                           "quick when a warp's 32 threads read one address, and takes a turn for each different one.",
-                           slow.name(), three_digits(turns)),
-       .advice = "Keep a table that threads index differently in shared or global memory.",
-       .evidence = {pair.count_evidence("Indexed constant loads", indexed),
-                    pair.evidence(
-                        "Constant cache busy",
-                        [](const Subject& each) { return percent_text(each.bounds.share(Resource::constant_cache)); })},
-       .places = slow.work.places(indexed)});
+  return pair.blame(unit_saving(pair, Resource::constant_cache),
+                    {.id = FindingId::constant_cache,
+                     .text = fmt::format("Each indexed load from constant memory in {} takes {} turns on average.",
+                                         slow.name(), three_digits(turns)),
+                     .evidence = {pair.count_evidence("Indexed constant loads", indexed),
+                                  pair.evidence("Constant cache busy",
+                                                [](const Subject& each) {
+                                                  return percent_text(each.bounds.share(Resource::constant_cache));
+                                                })},
+                     .places = slow.work.places(indexed)});
 }
 
 Found bank_conflicts(const Pair& pair) {
@@ -255,17 +225,13 @@ Found bank_conflicts(const Pair& pair) {
   const auto ratio = [](const Subject& each) { return cost_ratio(each, of(shared)); };
   return pair.blame(
       slow.bounds.exposure({Resource::l1, Resource::memory_latency}) * lost,
-      {.id = FindingId::bank_conflicts,
-       .title = "Threads collide in shared memory's banks",
-       .reason = slow.name() + " has bank conflicts in shared memory",
-       .text =
-           fmt::format("The shared-memory accesses of {} take {} the turns that they need. Shared memory has 32 banks, "
-                       "each a word wide, and threads of a warp that want different words of one bank must take turns.",
-                       slow.name(), ratio(slow)),
-       .advice = padding_advice(slow),
-       .evidence = {pair.evidence("Turns, over the fewest possible", ratio),
-                    pair.count_evidence("Shared loads and stores", of(shared))},
-       .places = slow.work.places(of(shared), &Step::wasted_turns)});
+      in_words(slow, {.id = FindingId::bank_conflicts,
+                      .text = fmt::format("The shared-memory accesses of {} take {} the turns that they need.",
+                                          slow.name(), ratio(slow)),
+                      .advice = padding_advice(slow),
+                      .evidence = {pair.evidence("Turns, over the fewest possible", ratio),
+                                   pair.count_evidence("Shared loads and stores", of(shared))},
+                      .places = slow.work.places(of(shared), &Step::wasted_turns)}));
 }
 
 Found uncoalesced(const Pair& pair) {
@@ -280,29 +246,25 @@ Found uncoalesced(const Pair& pair) {
     return step.kind == global && step.is(Role::effect);
   }) > 0.5 * own;
   const auto ratio = [](const Subject& each) { return cost_ratio(each, of(global)); };
-  Finding finding{
-      .id = FindingId::uncoalesced,
-      .title = stores ? "Its stores are scattered" : "Its loads are scattered",
-      .reason = fmt::format("{} scatters its {}", slow.name(), stores ? "stores" : "loads"),
-      .text = fmt::format("{} touches {} the memory that it uses. Global memory moves in 32-byte sectors, and when a "
-                          "warp's threads {} addresses far apart, each brings a sector of its own.",
-                          slow.name(), ratio(slow), stores ? "store to" : "load from"),
-      .advice = coalescing_advice(slow),
-      .evidence = {pair.evidence("Sectors, over the fewest possible", ratio),
-                   pair.evidence(
-                       "Sectors",
-                       [](const Subject& each) { return with_prefix(each.work.sum(&Step::turns, of(global))); })},
-      .places = slow.work.places(of(global), &Step::wasted_turns)};
+  const char* what = stores ? "stores" : "loads";
+  Finding finding{.id = FindingId::uncoalesced,
+                  .title = fmt::format("Its {} are scattered", what),
+                  .reason = fmt::format("{} scatters its {}", slow.name(), what),
+                  .text = fmt::format("{} touches {} the memory that it uses.", slow.name(), ratio(slow)),
+                  .advice = coalescing_advice(slow),
+                  .evidence = {pair.evidence("Sectors, over the fewest possible", ratio),
+                               pair.evidence("Sectors",
+                                             [](const Subject& each) {
+                                               return with_prefix(each.work.sum(&Step::turns, of(global)));
+                                             })},
+                  .places = slow.work.places(of(global), &Step::wasted_turns)};
   if (is_only_misaligned(slow)) {
-    const char* what = stores ? "stores" : "loads";
+    finding.id = FindingId::misaligned;
     finding.title = fmt::format("Its {} start inside a sector", what);
     finding.reason = fmt::format("the {} of {} are misaligned", what, slow.name());
-    finding.text = fmt::format(
-        "{} touches {} the memory that it uses. Global memory moves in 32-byte sectors, and a warp's "
-        "run of addresses that starts inside one needs one more.",
-        slow.name(), ratio(slow));
+    finding.advice.clear();
   }
-  return pair.blame(saving(pair, &Step::wasted_turns, of(global)), finding);
+  return pair.blame(saving(pair, &Step::wasted_turns, of(global)), in_words(slow, finding));
 }
 
 }  // namespace warpmeter::explain

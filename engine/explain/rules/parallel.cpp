@@ -131,23 +131,17 @@ Found tail(const Pair& pair) {
   const double ratio = std::min(over_rival(evenness), std::max(over_rival(wave_fill), saturation(slow)));
   if (ratio > 0.85 || pair.is_close()) return std::nullopt;
   const double waves = blocks_of(slow) / room_for_blocks(device, slow);
-  Finding finding{
-      .id = FindingId::tail,
-      .title = "A few blocks finish long after the rest",
-      .reason = slow.name() + " waits for its last few blocks",
-      .text = fmt::format("{} has {} blocks, and {} fit on the GPU at once. {} The kernel ends with its last block, "
-                          "and most SMs stand idle until then.",
-                          slow.name(), number_text(blocks_of(slow)), number_text(room_for_blocks(device, slow)),
-                          waves < 4 ? "Their work does not share out evenly over the SMs."
-                                    : "Some of them have far more to do than others."),
-      .advice =
-          "Use many more, smaller blocks with equal work, or a grid that is a whole multiple of what fits at once.",
-      .evidence = {launch_evidence(pair), pair.evidence("Waves of blocks",
-                                                        [&](const Subject& each) {
-                                                          return three_digits(blocks_of(each) /
-                                                                              room_for_blocks(device, each));
-                                                        })},
-      .remedy = other_launch(pair, true)};
+  Finding finding{.id = FindingId::tail,
+                  .text = fmt::format("{} has {} blocks, and {} fit on the GPU at once. {}", slow.name(),
+                                      number_text(blocks_of(slow)), number_text(room_for_blocks(device, slow)),
+                                      waves < 4 ? "Their work does not share out evenly over the SMs."
+                                                : "Some of them have far more to do than others."),
+                  .evidence = {launch_evidence(pair),
+                               pair.evidence("Waves of blocks",
+                                             [&](const Subject& each) {
+                                               return three_digits(blocks_of(each) / room_for_blocks(device, each));
+                                             })},
+                  .remedy = other_launch(pair, true)};
   if (slow.bounds.from_counters)
     finding.evidence.push_back(
         pair.evidence("SMs busy", [](const Subject& each) { return percent_text(each.bounds.busy_sms); }));
@@ -158,17 +152,14 @@ Found low_occupancy(const Pair& pair) {
   const Subject& slow = *pair.slow;
   if (!slow.occupancy || slow.occupancy->grid_too_small) return std::nullopt;
   const std::uint64_t blocks = slow.occupancy->blocks_per_sm;
-  return pair.blame(fuller_saving(pair),
-                    {.id = FindingId::occupancy,
-                     .title = "Too few threads fit on an SM",
-                     .reason = fmt::format("too few threads of {} fit on an SM", slow.name()),
-                     .text = fmt::format("An SM holds {} block{} of {} at once, and so fills {} of its places for "
-                                         "threads, because {}. While those warps wait, there are no others to run.",
-                                         blocks, blocks == 1 ? "" : "s", slow.name(),
-                                         percent_text(fill_of(pair.device(), slow)), occupancy_limit_text(slow)),
-                     .advice = "Use blocks of 128 to 512 threads, and less shared memory or fewer registers for each.",
-                     .evidence = {fill_evidence(pair), launch_evidence(pair)},
-                     .remedy = other_launch(pair, false)});
+  return pair.blame(
+      fuller_saving(pair),
+      {.id = FindingId::occupancy,
+       .text = fmt::format(
+           "An SM holds {} block{} of {} at once, and so fills {} of its places for threads, because {}.", blocks,
+           blocks == 1 ? "" : "s", slow.name(), percent_text(fill_of(pair.device(), slow)), occupancy_limit_text(slow)),
+       .evidence = {fill_evidence(pair), launch_evidence(pair)},
+       .remedy = other_launch(pair, false)});
 }
 
 Found dependency_chain(const Pair& pair) {
@@ -197,6 +188,20 @@ Found dependency_chain(const Pair& pair) {
                         "Issue slots used",
                         [](const Subject& each) { return percent_text(each.bounds.share(Resource::issue)); })},
        .places = slow.work.places({}, on_memory ? &Step::turns : &Step::warps)});
+}
+
+Found barrier_waits(const Pair& pair) {
+  const Subject& slow = *pair.slow;
+  const auto [own, rival] = pair.sums(&Step::warps, is_barrier);
+  if (own <= 2 * rival || !slow.bounds.from_counters) return std::nullopt;
+  const double waiting = slow.count("stall_barrier") / (slow.count("stall_barrier") + slow.bounds.wait_cycles);
+  return pair.blame(
+      std::min(waiting, 1 - saturation(slow)),
+      {.id = FindingId::barriers,
+       .text = fmt::format("The warps of {} pass {} barriers{}.", slow.name(), with_prefix(own), pair.against(rival)),
+       .evidence = {pair.evidence("Cycles at barriers for each instruction",
+                                  [](const Subject& each) { return three_digits(each.count("stall_barrier")); })},
+       .places = slow.work.places(is_barrier)});
 }
 
 }  // namespace warpmeter::explain

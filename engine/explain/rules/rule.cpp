@@ -38,6 +38,22 @@ std::vector<std::string_view> words_of(const std::vector<std::string>& flags) {
 
 }  // namespace
 
+std::vector<Subject> subjects_of(const Result& result, const Comparison& comparison, std::vector<Work> work) {
+  std::vector<Subject> subjects;
+  for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
+    const Row& row = comparison.rows[i];
+    if (!row.variant->code || row.error() || row.variant->trial || (result.device && !row.figures.time_ns)) continue;
+    Subject& subject = subjects.emplace_back(Subject{&row, std::move(work.at(i))});
+    subject.bounds = bounds_of(result, row, subject.work);
+    if (result.device) subject.occupancy = isa::occupancy_of(*result.device, subject.code(), subject.shape());
+  }
+  // A reference is there for its digits.
+  const Row* baseline = comparison.baseline ? &comparison.rows[*comparison.baseline] : nullptr;
+  if (subjects.size() > 2)
+    std::erase_if(subjects, [&](const Subject& each) { return each.row->variant->reference && each.row != baseline; });
+  return subjects;
+}
+
 std::pair<double, double> Pair::sums(double Step::* field, const StepFilter& filter) const {
   return {slow->work.sum(field, filter), fast != nullptr ? fast->work.sum(field, filter) : 0};
 }
@@ -63,7 +79,8 @@ Found Pair::blame(double saved_share, Finding finding) const {
   // A fault that is no gap's cause must take up much of the time to be worth naming.
   const double real_part = fast != nullptr ? 0.3 : 0.5;
   const double share = saved_share * slow->ns() / gap_ns();
-  if (!(share >= real_part)) return std::nullopt;
+  if (!proven && !(share >= real_part)) return std::nullopt;
+  if (finding.advice.empty()) finding = in_words(*slow, std::move(finding));
   finding.variants = {slow->row->variant->name};
   if (fast == nullptr) {
     finding.kind = FindingKind::limit;

@@ -34,6 +34,9 @@ struct Subject {
   [[nodiscard]] std::string unit() const { return work.basis == Basis::ptx ? "PTX instructions" : "warp instructions"; }
 };
 
+/// The variants that ran, or where there is no GPU compiled, without the trials. `work` is beside the rows.
+std::vector<Subject> subjects_of(const Result& result, const Comparison& comparison, std::vector<Work> work);
+
 using Found = std::optional<Finding>;
 
 /// A variant, and a faster one. Without that, the question is what fault takes up the variant's own time.
@@ -41,9 +44,13 @@ struct Pair {
   const Result* result = nullptr;
   const Subject* slow = nullptr;
   const Subject* fast = nullptr;
+  bool proven = false;  ///< A cut has shown the fault, so a rule need only describe it.
 
   [[nodiscard]] const Device& device() const { return *result->device; }
   [[nodiscard]] double gap_ns() const { return slow->ns() - (fast != nullptr ? fast->ns() : 0); }
+  [[nodiscard]] bool is_comparable() const {
+    return slow->counted() && slow->work.basis == fast->work.basis && !fast->is_yardstick();
+  }
   /// Whether the gap is so small that a slight effect could make it.
   [[nodiscard]] bool is_close() const { return gap_ns() < 0.1 * slow->ns(); }
   /// The two sums; the second is 0 without a faster variant.
@@ -56,15 +63,27 @@ struct Pair {
   [[nodiscard]] std::string against(double count) const;
 
   /// The finding, where removing its fault would save this share of the slow variant's time and that is a real part
-  /// of the gap.
+  /// of the gap. One that has no advice is put in its mechanism's words.
   [[nodiscard]] Found blame(double saved_share, Finding finding) const;
 };
 
 using Rule = Found (*)(const Pair&);
 
-constexpr const char* spills_advice =
-    "Lift the cap that -maxrregcount or __launch_bounds__ sets, or keep fewer values alive at once.";
+/// How a cause is put in words, where its rule has nothing more exact. "{}" stands for the slower variant.
+struct Mechanism {
+  FindingId id;
+  const char* label;
+  const char* title = "";
+  const char* reason = "";
+  const char* text = "";
+  const char* advice = "";
+};
 
+const Mechanism& mechanism_of(FindingId id);
+/// The finding, with the mechanism's words wherever it has none. Its text goes before the mechanism's own.
+Finding in_words(const Subject& slow, Finding finding);
+
+inline bool is_barrier(const Step& step) { return step.opcode == "BAR" || step.opcode.starts_with("bar.sync"); }
 /// "3.20×".
 std::string times_text(double ratio);
 bool is_debug_build(const Variant& variant);
@@ -101,6 +120,12 @@ Found loop_overhead(const Pair& pair);
 Found pipe_rate(const Pair& pair);
 Found more_instructions(const Pair& pair);
 
+// Causes in how the kernel is built, which no cut can remove (structure.cpp).
+Found tensor_cores(const Pair& pair);
+Found packed_math(const Pair& pair);
+Found instruction_cache(const Pair& pair);
+Found exchange_rounds(const Pair& pair);
+
 // Causes in memory (memory.cpp, traffic.cpp).
 Found local_memory(const Pair& pair);
 Found atomics(const Pair& pair);
@@ -108,12 +133,15 @@ Found constant_cache(const Pair& pair);
 Found bank_conflicts(const Pair& pair);
 Found uncoalesced(const Pair& pair);
 Found memory_traffic(const Pair& pair);
+Found bytes_in_flight(const Pair& pair);
+std::string padding_advice(const Subject& subject);
 
 // Causes in how full the GPU is (parallel.cpp).
 Found underfilled(const Pair& pair);
 Found tail(const Pair& pair);
 Found low_occupancy(const Pair& pair);
 Found dependency_chain(const Pair& pair);
+Found barrier_waits(const Pair& pair);
 
 // The rest (limit.cpp, static.cpp).
 Found limit_of(const Result& result, const Subject& subject);

@@ -51,7 +51,7 @@ Found throttled(const Result& result, const Comparison& comparison) {
 Found launch_bound(const Subject& subject, double least_share) {
   const Bounds& bounds = subject.bounds;
   const double share = bounds.share(Resource::launch);
-  const bool brief = subject.ns() > 0 && subject.ns() < 3500;
+  const bool brief = subject.ns() > 0 && subject.ns() < 1.75 * bounds.gpu.launch_ns;
   if (!brief &&
       (share < least_share || bounds.pressure({Resource::issue, Resource::pipe, Resource::dram, Resource::l1}) > 0.6))
     return std::nullopt;
@@ -84,6 +84,7 @@ Found launch_bound(const Subject& subject, double least_share) {
 Found more_launches(const Pair& pair) {
   const auto launches = [](const Subject& each) { return launch_count(*each.row->variant); };
   const Subject& slow = *pair.slow;
+  const double launch_ns = slow.bounds.gpu.launch_ns;
   const double extra = launches(slow) - launches(*pair.fast);
   return pair.blame(
       extra * launch_ns / slow.ns(),

@@ -40,7 +40,7 @@ Found static_local_memory(const Subject& subject) {
     return suspected(FindingId::spills, subject, "It runs out of registers",
                      fmt::format("has {} registers a thread, and spills {} bytes to local memory.", code.registers,
                                  code.spill_store_bytes),
-                     spills_advice, of(InstructionClass::local));
+                     mechanism_of(FindingId::spills).advice, of(InstructionClass::local));
   }
   // printf stores its arguments on the stack, and loads none.
   const StepFilter loads = outside_library(subject, [](const Step& step) { return step.opcode == "LDL"; });

@@ -1,4 +1,4 @@
-// The cause that is left when a variant uses memory well, and more of it.
+// The causes that are left when no access is wasteful: more data, fewer hits in the cache, or less of it on its way.
 #include <algorithm>
 
 #include "explain/rules/rule.hpp"
@@ -53,17 +53,35 @@ Found memory_traffic(const Pair& pair) {
     return level.resource == Resource::l1 ? with_prefix(level.amount(each)) + " loads and stores"
                                           : size_text(static_cast<std::uint64_t>(std::min(level.amount(each), 1e19)));
   };
-  return pair.blame(saved_at(level),
-                    {.id = FindingId::memory_traffic,
-                     .title = "It moves more data",
-                     .reason = fmt::format("{} moves more data through {}", slow.name(), level.name),
-                     .text = fmt::format("{} moves {} through {}{}, and moving data is what takes its time.",
-                                         slow.name(), bytes(slow), level.name, pair.against(bytes)),
-                     .advice = "Read each value once and keep it in a register or in shared memory, fuse passes over "
-                               "the same data, or use a narrower type.",
-                     .evidence = {pair.evidence(fmt::format("Through {}", level.name), bytes),
-                                  pair.count_evidence("Global loads and stores", of(global))},
-                     .places = slow.work.places({}, &Step::turns)});
+  const auto [asked, rival_asked] = pair.sums(&Step::turns, of(global));
+  const bool only_misses = bounds.from_counters && level.resource != Resource::l1 && asked < 1.05 * rival_asked &&
+                           pair.is_comparable() && slow.work.sum(&Step::wasted_turns, of(global)) < 0.25 * asked;
+  return pair.blame(saved_at(level), {.id = only_misses ? FindingId::cache_reuse : FindingId::memory_traffic,
+                                      .reason = fmt::format("{} moves more data through {}", slow.name(), level.name),
+                                      .text = fmt::format("{} moves {} through {}{}.", slow.name(), bytes(slow),
+                                                          level.name, pair.against(bytes)),
+                                      .evidence = {pair.evidence(fmt::format("Through {}", level.name), bytes),
+                                                   pair.count_evidence("Global loads and stores", of(global))},
+                                      .places = slow.work.places({}, &Step::turns)});
+}
+
+Found bytes_in_flight(const Pair& pair) {
+  const Subject& slow = *pair.slow;
+  const auto is_load = [](const Step& step) { return step.kind == global && !step.is(Role::effect); };
+  const auto [sectors, rival_sectors] = pair.sums(&Step::turns, is_load);
+  const auto [loads, rival_loads] = pair.sums(&Step::warps, is_load);
+  if (!slow.bounds.from_counters || rival_loads == 0 || loads < 1.9 * rival_loads || sectors > 1.15 * rival_sectors ||
+      slow.bounds.limit() != Resource::memory_latency)
+    return std::nullopt;
+  const auto bytes = [&](const Subject& each) {
+    return three_digits(each.work.sum(&Step::turns, is_load) / each.work.warps(is_load));
+  };
+  return pair.blame(
+      1 - std::max(rival_loads / loads, slow.bounds.pressure(Resource::dram)),
+      {.id = FindingId::bytes_in_flight,
+       .text = fmt::format("A load of {} brings {} bytes a thread{}.", slow.name(), bytes(slow), pair.against(bytes)),
+       .evidence = {pair.evidence("Bytes a load", bytes)},
+       .places = slow.work.places(is_load)});
 }
 
 }  // namespace warpmeter::explain

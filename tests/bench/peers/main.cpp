@@ -50,9 +50,9 @@ class Bench {
     const os::ScratchFolder folder;
     const auto ours = [&] {
       folder.put("loops.cu", fresh_source());
-      return run_program(
-          {os::program_folder() / "warpmeter-cli", "run", folder.put("loops.toml", as_asked.toml()), "--json", "-"},
-          "unequal-work");
+      return run_program({os::program_folder() / "warpmeter-cli", "run", folder.put("loops.toml", as_asked.toml()),
+                          "--no-cuts", "--json", "-"},
+                         "unequal-work");
     };
     ours();
     std::vector<ProgramLaps> runs;

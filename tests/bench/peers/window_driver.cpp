@@ -93,7 +93,7 @@ Stages WindowDriver::type_block(int threads) {
 
 Stages WindowDriver::sweep(const std::vector<Axis>& axes) {
   return follow([&] {
-    window_->session().set_options({.sweeps = axes, .counters = false});
+    window_->session().set_options({.sweeps = axes, .counters = false, .cuts = false});
     window_->session().run();
   });
 }

@@ -1,0 +1,210 @@
+// Each cut goes through the real assembler. The survey is made up: every instruction ran once in each warp.
+#include <gmock/gmock.h>
+
+#include "compile/compiling.hpp"
+#include "cuts/survey.hpp"
+#include "library/library.hpp"
+#include "support/awkward_kernels.hpp"
+#include "text/strings.hpp"
+
+namespace warpmeter::test {
+namespace {
+
+using enum CutKind;
+
+class Rewrites : public Compiling {
+ protected:
+  static constexpr std::uint64_t buffer_start = 0x7f0000000000;
+
+  /// Neighbouring lanes are `stride` bytes apart, and half of them sit out after a branch.
+  void survey(const compile::Built& built, std::uint64_t stride = 128, std::uint64_t offset = 0) {
+    module_ = built.module;
+    const Code& code = code_of(built);
+    program_.emplace(module_->translation().ptx, module_->functions(), std::array{code.symbol});
+    survey_ = {&*program_,
+               &device_,
+               {std::make_shared<const Code>(code)},
+               {{.shape = {.grid = {4096, 1, 1}, .block = {256, 1, 1}}, .kernel = code.symbol}}};
+    survey_.buffers = {{"data", {buffer_start, 1 << 26}}};
+    for (const ptx::Site& site : program_->sites()) {
+      const std::uint64_t threads = site.block == 0 ? 32'000 : 16'000;
+      survey_.counts.push_back({1000, threads, threads});
+    }
+    for (const ptx::Watch& watch : cuts::watches_for(*program_)) {
+      const bool global =
+          watch.what == ptx::Watched::address && ptx::access_of(program_->at(watch.site))->space == ptx::Space::global;
+      ptx::WarpValues& lanes = survey_.traces[watch].emplace_back();
+      for (std::uint64_t lane = 0; lane < lanes.size(); ++lane)
+        lanes.at(lane) =
+            watch.what == ptx::Watched::divisor ? 96 : (global ? buffer_start + offset : 0) + (lane * stride);
+    }
+    plan_ = cuts::plan_cuts(survey_, {});
+  }
+
+  [[nodiscard]] cuts::Cut cut(std::optional<CutKind> kind) const {
+    Selection chosen;
+    for (std::uint32_t i = 0; i < plan_.cuts.size(); ++i) {
+      const CutKind own = plan_.study.suspects[i].kind;
+      if (kind ? own == kind : own != block_order) chosen.push_back(i);
+    }
+    return cuts::stacked(plan_, chosen);
+  }
+
+  [[nodiscard]] std::string assembled(const ptx::Statements& module) const {
+    return module_->assemble({ptx::print(module), {survey_.codes.front()->symbol}, cuts::register_room(survey_)});
+  }
+
+  /// How often each opcode stands in the machine code of the source's kernel with that cut, and without it.
+  std::pair<std::multiset<std::string>, std::multiset<std::string>> opcodes(const std::string& source, CutKind kind) {
+    const compile::Built built = build(source).at(0);
+    survey(built);
+    const cuts::Cut own = cut(kind);
+    EXPECT_FALSE(own.rewrites.empty());
+    const ptx::CutProgram program = ptx::apply_cuts(*program_, own.rewrites, false);
+    EXPECT_EQ(cuts::why_work_is_lost(survey_, program.orphans), "");
+    compile::Translation translation = module_->translation();
+    translation.cubin = assembled(program.module);
+    const compile::Built again{
+        .codes = built.codes,
+        .module = std::make_shared<compile::Module>(cache_.toolkit(), module_->unit(), translation, scratch_.path())};
+    std::pair<std::multiset<std::string>, std::multiset<std::string>> found;
+    for (const Instruction& each : sass_of(again)) found.first.insert(each.opcode);
+    for (const Instruction& each : sass_of(built)) found.second.insert(each.opcode);
+    return found;
+  }
+
+  Device device_ = library::recording("three-loops").value().device.value();
+  compile::ModulePtr module_;
+  std::optional<ptx::Program> program_;
+  cuts::Survey survey_;
+  cuts::Plan plan_;
+};
+
+TEST_F(Rewrites, ADivisionBecomesAMultiply) {
+  const auto [cut, whole] = opcodes(R"(__global__ void k(const long long* in, float* out, int d, long long wide) {
+  out[threadIdx.x] = int(in[threadIdx.x]) / d + in[0] % wide + 3.f / out[0];
+})",
+                                    division);
+  EXPECT_GT(whole.count("CALL"), 0);
+  EXPECT_EQ(cut.count("CALL"), 0);
+  EXPECT_EQ(cut.count("MUFU"), 1);
+  EXPECT_EQ(cut.count("LDG"), whole.count("LDG"));
+}
+
+TEST_F(Rewrites, MathFunctionsShrinkAndTheLoopAroundThemStays) {
+  const auto [cut, whole] = opcodes(R"(__global__ void k(const float* in, float* out, int n) {
+  float sum = 0;
+#pragma unroll 1
+  for (int i = 0; i < n; ++i) sum += powf(in[i], out[1]) + logf(in[i + n]);
+  out[threadIdx.x] = sum + pow(double(sum), 1.4);
+})",
+                                    math);
+  EXPECT_LT(4 * cut.size(), whole.size());
+  EXPECT_EQ(cut.count("LDG"), 3);
+  EXPECT_EQ(cut.count("CALL"), 0);
+  EXPECT_GT(cut.count("BRA"), 2);
+}
+
+TEST_F(Rewrites, DoublesBecomeFloatsWithNoConversionLeft) {
+  const auto [cut, whole] = opcodes(
+      "__global__ void k(float* v, double* w) { v[threadIdx.x] = v[threadIdx.x] * 0.9 + w[threadIdx.x] / "
+      "(int)threadIdx.x; }",
+      fp64);
+  EXPECT_GT(whole.count("DFMA") * whole.count("F2F"), 0);
+  EXPECT_EQ(cut.count("DFMA") + cut.count("DMUL") + cut.count("F2F"), 0);
+  EXPECT_EQ(cut.count("LDG"), 2);
+}
+
+TEST_F(Rewrites, WideIndicesLoseTheirLongDivision) {
+  const auto [cut, whole] = opcodes(R"(__global__ void k(float* v, long long a, long long b) {
+  const long long i = (long long)blockIdx.x * a + threadIdx.x;
+  v[i / b * a + i % b] = 1;
+})",
+                                    wide_index);
+  EXPECT_GT(whole.count("CALL"), 0);
+  EXPECT_EQ(cut.count("CALL"), 0);
+}
+
+TEST_F(Rewrites, ACutOfAnAccessKeepsTheWorkThatLedToIt) {
+  const std::string gather = R"(__global__ void k(const int* index, const float* in, float* out) {
+  __shared__ float tile[1024];
+  tile[threadIdx.x * 32] = __sinf(in[index[threadIdx.x]]);
+  __syncthreads();
+  atomicAdd(out + index[0], __cosf(tile[threadIdx.x]));
+})";
+  for (const CutKind kind : {scattered, bank_conflicts, atomics, cached, barriers}) {
+    const auto [cut, whole] = opcodes(gather, kind);
+    for (const char* opcode : {"LDG", "STS", "LDS", "MUFU"})
+      EXPECT_EQ(cut.count(opcode), whole.count(opcode)) << name_of(kind) << opcode;
+    EXPECT_EQ(cut.count("BAR"), kind == barriers ? 0 : 1);
+  }
+  const auto [cut, whole] = opcodes(gather, dropped_access);
+  EXPECT_EQ(cut.count("LDG"), 2) << "the indices stay";
+  EXPECT_EQ(cut.count("MUFU"), 2);
+}
+
+TEST_F(Rewrites, ALocalArrayLeavesMemory) {
+  const auto [cut, whole] = opcodes(R"(__global__ void k(const int* in, float* out) {
+  float own[64];
+  for (int i = 0; i < 64; ++i) own[i] = __sinf(in[i]);
+  out[threadIdx.x] = own[in[threadIdx.x]];
+})",
+                                    local_memory);
+  EXPECT_EQ(cut.count("STL") + cut.count("LDL"), 0);
+  EXPECT_EQ(cut.count("MUFU"), whole.count("MUFU"));
+}
+
+TEST_F(Rewrites, ACutThatOrphansWorkOrChangesTripsIsDiscarded) {
+  survey(build("__global__ void k(int* v) { int d = v[1]; for (int i = 0; i < 40; ++i) d = d * d + i; v[0] /= d; }")
+             .at(0));
+  const cuts::Cut own = cut(division);
+  EXPECT_THAT(cuts::why_work_is_lost(survey_, ptx::apply_cuts(*program_, own.rewrites, false).orphans),
+              testing::HasSubstr("delete"));
+  std::vector<Executions> counts = survey_.counts;
+  EXPECT_EQ(cuts::why_other_work(survey_, own, counts), "");
+  for (Executions& each : counts) each.threads /= 2;
+  EXPECT_THAT(cuts::why_other_work(survey_, own, counts), testing::HasSubstr("loops"));
+}
+
+TEST_F(Rewrites, AddressesTellScatteredFromMisaligned) {
+  const compile::Built built = build("__global__ void k(float* v) { v[threadIdx.x] = 1; }").at(0);
+  const auto kinds = [&](std::uint64_t stride, std::uint64_t offset) {
+    survey(built, stride, offset);
+    return std::pair(!cut(scattered).rewrites.empty(), !cut(misaligned).rewrites.empty());
+  };
+  EXPECT_EQ(kinds(4, 0), std::pair(false, false));
+  EXPECT_EQ(kinds(4, 4), std::pair(false, true));
+  EXPECT_EQ(kinds(8, 0), std::pair(true, false));
+  EXPECT_EQ(plan_.study.global_sectors, 8 * 1000);
+}
+
+TEST_F(Rewrites, EveryPassAssemblesOnAwkwardAndRealisticKernels) {
+  std::vector<compile::Built> all = build(awkward_kernels);
+  for (const char* name : {"hard/04-matmul", "hard/06-matmul", "hard/14-scores", "hard/16-broadcast", "hard/18-filter",
+                           "hard/21-particles", "unseen/b/16"})
+    std::ranges::move(build(os::read_file(fmt::format("{}/{}.cu", WARPMETER_TEST_DATA, name))),
+                      std::back_inserter(all));
+  for (const compile::Built& built : all) {
+    SCOPED_TRACE(built.spec.name);
+    survey(built);
+    const auto probed = [&](ptx::Statements module) {
+      return ptx::parse(ptx::ProbedPtx(std::move(module), {&code_of(built), 1}).text());
+    };
+    EXPECT_NO_THROW(EXPECT_TRUE(contains(assembled(probed(ptx::Tracer(cuts::watches_for(*program_)).traced(*program_))),
+                                         ptx::Tracer::variable)));
+    EXPECT_NO_THROW(EXPECT_TRUE(contains(assembled(ptx::with_block_spans(*program_, 8)), ptx::block_spans_variable)));
+    std::vector<ptx::Rewrite> faults;
+    for (const CutKind kind : all_values<CutKind>()) {
+      if (kind != dropped_access && kind != block_order)
+        std::ranges::copy(cut(kind).rewrites, std::back_inserter(faults));
+    }
+    std::ranges::move(ptx::blocks_in_columns(*program_, {64, 64, 1}, 64), std::back_inserter(faults));
+    EXPECT_NO_THROW(EXPECT_FALSE(assembled(ptx::apply_cuts(*program_, faults, true).module).empty()));
+    survey(built, 4, 4);
+    EXPECT_NO_THROW(
+        EXPECT_FALSE(assembled(probed(ptx::apply_cuts(*program_, cut({}).rewrites, false).module)).empty()));
+  }
+}
+
+}  // namespace
+}  // namespace warpmeter::test
