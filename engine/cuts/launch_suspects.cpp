@@ -51,11 +51,18 @@ void suspect_registers(const Survey& survey, Suspects& suspects) {
   }
 }
 
+bool strides_by_grid(const ptx::Program& program) {
+  for (std::size_t site = 0; site < program.sites().size(); ++site) {
+    if (std::ranges::count(program.at(site).operands, "%nctaid.x") > 0 && program.steers_a_loop(site)) return true;
+  }
+  return false;
+}
+
 void suspect_grid(const Survey& survey, Suspects& suspects) {
   const Dim3& grid = survey.launches.front().shape.grid;
   const std::uint64_t blocks = grid[0] * grid[1] * grid[2];
   const std::uint64_t room = blocks_on_an_sm(survey, 0) * survey.device->sm_count;
-  if (blocks == grid[0] && blocks < 2 * room && survey.codes.front()->mentions("%nctaid.x"))
+  if (blocks == grid[0] && blocks < 2 * room && strides_by_grid(*survey.program))
     suspects.add_experiment(CutKind::more_blocks, 1, {.blocks = 4 * room}, fmt::format("{} blocks", 4 * room));
   // The order matters where blocks come one after another, and ask for more than they have.
   double bytes = 0;

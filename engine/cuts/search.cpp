@@ -8,7 +8,8 @@ namespace {
 
 using enum CutKind;
 
-/// A step is at least this share of the gap, and a change of time under `noise` is none.
+/// A step is at least this share of the gap, or twice that if it is no fault in the code, and a change of time under
+/// `noise` is none.
 constexpr double least_step = 0.08;
 constexpr double noise = 0.02;
 /// A later kind goes before an earlier one only if it saves this much more of the gap.
@@ -102,7 +103,9 @@ class CandidateFinder {
       };
       found_.push_back({block_order, {Selection{order}, select(*fast_, is_same)}});
     }
-    if (slow_->blocks && slow_->blocks->evenness < 0.87 * fast_->blocks.value_or(BlockTimes{}).evenness)
+    // A rival whose blocks were not timed counts as even only if it surely fills the GPU.
+    if (slow_->blocks && (fast_->blocks || fast_->resident_warps >= 16) &&
+        slow_->blocks->evenness < 0.87 * fast_->blocks.value_or(BlockTimes{}).evenness)
       found_.push_back({even_blocks});
     if (!memory_too) return found_;
     drop_excess(false, slow_->global_sectors - slow_->wasted_sectors, fast_->global_sectors - fast_->wasted_sectors);
@@ -247,7 +250,9 @@ class PathFinder {
       for (std::size_t i = 0; i < open_.size(); ++i) most = std::max(most, open_[i].tier() == tier ? savings[i] : 0);
       const double enough = std::max({threshold(), most - (precedence * gap_), 0.7 * most});
       for (std::size_t i = 0; i < open_.size(); ++i) {
-        if (open_[i].tier() == tier && savings[i] >= enough) return {open_[i]};
+        if (open_[i].tier() == tier && savings[i] >= enough &&
+            (open_[i].kind <= barriers || savings[i] >= 2 * least_step * gap_))
+          return {open_[i]};
       }
       if (std::vector<Candidate> two = tier == 0 ? hiding_each_other() : std::vector<Candidate>(); !two.empty())
         return two;
@@ -279,7 +284,7 @@ class PathFinder {
                            std::max(0.0, saved(start_, after(start_, candidate))),
                            stage && stage->ns[1] < 0.9 * now_.ns[1]});
     path_.settled.insert(candidate.kind);
-    now_ = stage.value_or(now_);
+    now_ = stages_.emplace_back(stage.value_or(now_));
     // These all spread the work over the GPU in their own way, and do not add up.
     const auto is_spreading = [](CutKind kind) {
       return kind == fewer_warps || (kind >= more_warps && kind <= even_blocks);
@@ -290,14 +295,20 @@ class PathFinder {
     });
   }
 
-  /// A cut that slows the kernel has added a cost of its own, and shows nothing.
+  /// A cut that slows the kernel has added a cost of its own, and shows nothing. That of local memory always adds one:
+  /// as many instructions as it removes.
   void settle(const Candidate& candidate) {
-    const std::optional<Stage> alone = candidate.kind <= barriers ? after(start_, candidate) : std::nullopt;
-    if (!alone || alone->ns[0] > 1.05 * sides_[0].ns) return;
+    const bool tells = candidate.kind <= barriers && candidate.kind != local_memory;
+    const std::optional<double> alone = tells ? runs_[0].time(candidate.cuts[0]) : std::nullopt;
+    if (!alone || *alone > 1.05 * sides_[0].ns) return;
     path_.settled.insert(candidate.kind);
-    const double own = std::max(0.0, sides_[0].ns - alone->ns[0]);
-    if (own < std::min(threshold(), 1.5 * noise * sides_[0].ns))
-      path_.cleared.push_back({candidate.kind, candidate.cuts[0], own, own});
+    // Another cost may have hidden it.
+    const Runs known(sides_[0], nullptr);
+    double most = 0;
+    for (const Stage& stage : stages_)
+      most = std::max(most, stage.ns[0] - known.time(united(stage.cuts[0], candidate.cuts[0])).value_or(stage.ns[0]));
+    if (most < std::min(threshold(), 1.5 * noise * sides_[0].ns))
+      path_.cleared.push_back({candidate.kind, candidate.cuts[0], most, most});
   }
 
   std::array<Side, 2> sides_;
@@ -307,6 +318,7 @@ class PathFinder {
   double gap_ = sides_[0].ns - sides_[1].ns;
   Stage start_{.ns = {sides_[0].ns, sides_[1].ns}, .level = sides_[0].ns};
   Stage now_ = start_;
+  std::vector<Stage> stages_{start_};
   Path path_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <ranges>
 
 #include "stats/interval.hpp"
@@ -192,21 +191,18 @@ std::string why_work_is_lost(const Survey& survey, std::span<const std::size_t> 
   return lost > work_tolerance * total_threads(survey) ? "it would let the compiler delete other work" : "";
 }
 
-std::optional<BlockTimes> block_times(std::span<const ptx::BlockSpan> spans, std::uint32_t sm_count) {
-  constexpr std::size_t fewest_ticks = 16;
+std::optional<BlockTimes> block_times(std::span<const ptx::BlockSpan> spans, std::uint32_t sm_count, double tick_ns) {
+  constexpr double fewest_ticks = 16;
   std::map<std::uint64_t, std::uint64_t> ends;
   std::vector<double> lengths;
-  std::uint64_t tick = 0;
   for (const ptx::BlockSpan& span : spans) {
     if (span.start_ns == 0 || span.end_ns < span.start_ns) return std::nullopt;
     ends[span.sm] = std::max(ends[span.sm], span.end_ns);
     lengths.push_back(static_cast<double>(span.end_ns - span.start_ns));
-    tick = std::gcd(tick, span.end_ns - span.start_ns);
   }
-  if (tick == 0) return std::nullopt;
   const std::uint64_t start = std::ranges::min(spans, {}, &ptx::BlockSpan::start_ns).start_ns;
   const std::uint64_t length = std::ranges::max(std::views::values(ends)) - start;
-  if (spans.size() > 1 && length < fewest_ticks * tick) return std::nullopt;
+  if (static_cast<double>(length) <= fewest_ticks * tick_ns) return std::nullopt;
   double busy = 0;
   for (const std::uint64_t end : std::views::values(ends)) busy += static_cast<double>(end - start);
   return BlockTimes{std::min(1.0, busy / sm_count / static_cast<double>(length)), stats::median(lengths),

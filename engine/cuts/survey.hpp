@@ -64,8 +64,8 @@ std::uint32_t register_room(const Survey& survey);
 std::string why_other_work(const Survey& survey, const Cut& cut, std::span<const Executions> counts);
 std::string why_work_is_lost(const Survey& survey, std::span<const std::size_t> orphans);
 
-/// Nothing where the blocks' clock is too coarse to tell.
-std::optional<BlockTimes> block_times(std::span<const ptx::BlockSpan> spans, std::uint32_t sm_count);
+/// `spans` are not empty. Nothing where the blocks' clock is too coarse to tell.
+std::optional<BlockTimes> block_times(std::span<const ptx::BlockSpan> spans, std::uint32_t sm_count, double tick_ns);
 
 // The parts of plan_cuts.
 

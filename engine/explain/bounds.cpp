@@ -92,7 +92,14 @@ class BoundsEstimator {
       set_pipe(pipe, while_working(id));
     set(Resource::l1, std::max(on_busy_sms("l1_use"), while_working("pipe_memory")));
     set(Resource::constant_cache, on_busy_sms("constant_use"));
-    for (const char* id : {"l2_use", "l2_lookup_use", "l1_link_use"}) set(Resource::l2, share_of(id));
+    for (const char* id : {"l2_use", "l1_link_use"}) set(Resource::l2, share_of(id));
+    // L2's lookups and its data are full at different shares, and the fuller one counts.
+    Calibration& gpu = bounds_.gpu;
+    if (const auto lookups = share_of("l2_lookup_use");
+        lookups && *lookups / gpu.l2_lookup_share > bounds_.share(Resource::l2) / gpu.l2_share) {
+      bounds_.shares[Resource::l2] = std::clamp(*lookups, 0.0, 1.0);
+      gpu.l2_share = gpu.l2_lookup_share;
+    }
     set(Resource::atomics, share_of("atomic_use"));
     if (row_->figures.dram_bytes) set(Resource::dram, row_->figures.dram_bytes->share_of_peak);
   }

@@ -67,12 +67,24 @@ std::string cause_clause(const Comparison& comparison, const Finding& finding) {
   return reason.empty() ? "" : "because " + reason;
 }
 
+/// Whether a second cause of the same gap is large enough for the headline.
+bool is_named_too(const Finding& first, const Finding& second) {
+  return first.measured && second.measured && second.kind == FindingKind::cause && second.share_of_gap >= 0.3 &&
+         first.variants.front() == second.variants.front() && first.against == second.against;
+}
+
 }  // namespace
 
 std::string headline(const Comparison& comparison, double tolerance, const std::vector<Finding>& findings) {
-  for (const Finding& finding : findings) {
-    const std::string cause = cause_clause(comparison, finding);
-    if (!cause.empty()) return headline(comparison, tolerance, std::string_view(cause));
+  for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
+    std::string cause = cause_clause(comparison, *finding);
+    if (cause.empty()) continue;
+    if (const auto next = finding + 1; next != findings.end() && is_named_too(*finding, *next)) {
+      const std::string subject = in_quotes(next->variants.front()) + " ";
+      const bool same_subject = finding->reason.starts_with(subject) && next->reason.starts_with(subject);
+      cause += same_subject ? " and " + next->reason.substr(subject.size()) : ", and " + next->reason;
+    }
+    return headline(comparison, tolerance, std::string_view(cause));
   }
   return headline(comparison, tolerance);
 }

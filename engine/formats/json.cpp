@@ -208,7 +208,7 @@ WARPMETER_JSON_DEFINE(Variant, name, group, kernel, launches, source, flags, ref
                       work_unit, error, build_log, code, points, check, launch_code, longest)
 WARPMETER_JSON_DEFINE(Versions, warpmeter, cuda, driver)
 WARPMETER_JSON_DEFINE(Calibration, launch_ns, cycles_a_block, dependent_cycles, dram_latency_ns, dram_share, l2_share,
-                      atomic_share, with_counters)
+                      l2_lookup_share, atomic_share, with_counters)
 WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics, other_load, calibration)
 WARPMETER_JSON_DEFINE(DeviceCopy, bytes, timing)
 WARPMETER_JSON_DEFINE(Result, title, created, experiment, options, versions, device, method, axes, variants,

@@ -87,7 +87,7 @@ bool is_possible_counter(const Counters::value_type& counter) {
 bool is_possible_calibration(const Calibration& gpu) {
   return std::ranges::all_of(std::array{gpu.launch_ns, gpu.cycles_a_block, gpu.dependent_cycles, gpu.dram_latency_ns},
                              [](double value) { return is_within(value, 0.01, 1e6); }) &&
-         std::ranges::all_of(std::array{gpu.dram_share, gpu.l2_share, gpu.atomic_share},
+         std::ranges::all_of(std::array{gpu.dram_share, gpu.l2_share, gpu.l2_lookup_share, gpu.atomic_share},
                              [](double share) { return is_within(share, 0.1, 1); });
 }
 

@@ -114,9 +114,10 @@ struct Calibration {
   double cycles_a_block = 1.2;  ///< What each further block adds to that.
   double dependent_cycles = 4;  ///< From one arithmetic instruction to the next that needs its result.
   double dram_latency_ns = 400;
-  /// The shares of their nominal peaks at which these are full. The last two are read from counters.
+  /// The shares of their nominal peaks at which these are full. The last three are read from counters.
   double dram_share = 0.9;
   double l2_share = 0.65;
+  double l2_lookup_share = 0.65;
   double atomic_share = 0.7;
   bool with_counters = false;
 };

@@ -75,14 +75,14 @@ class Calibrator final : private measure::Supervisor {
     const measure::CounterConfig config =
         gpu_->counter_config(true, {extra_metrics.begin(), extra_metrics.end()}).get();
     auto counters = measure::RangeProfiler(gpu_->cupti(), gpu_->context()).count(std::span(jobs_).subspan(l2), config);
-    double l2_use = 0;
-    for (const Yardstick kernel : {l2, l2_lookups}) {
-      for (const char* id : {"l2_use", "l2_lookup_use", "l1_link_use"})
-        l2_use = std::max(l2_use, counters[kernel - l2].front()[id]);
-    }
-    if (l2_use > 0) found.l2_share = std::min(1.0, l2_use / 100);
-    if (const double use = counters.back().front()["atomic_use"]; use > 0)
-      found.atomic_share = std::min(1.0, use / 100);
+    const auto read = [&](double& share, Yardstick kernel, std::initializer_list<const char*> ids) {
+      double percent = 0;
+      for (const char* id : ids) percent = std::max(percent, counters[kernel - l2].front()[id]);
+      if (percent > 0) share = std::min(1.0, percent / 100);
+    };
+    read(found.l2_share, l2, {"l2_use", "l1_link_use", "l2_lookup_use"});
+    read(found.l2_lookup_share, l2_lookups, {"l2_lookup_use"});
+    read(found.atomic_share, atomics, {"atomic_use"});
     found.with_counters = true;
   }
 

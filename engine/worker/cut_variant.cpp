@@ -99,7 +99,7 @@ void CutVariant::start_survey() {
   });
 }
 
-void CutVariant::finish_survey(std::span<const double> rivals_warps) {
+void CutVariant::finish_survey(std::span<const double> rivals_warps, double timer_step_ns) {
   auto [probed, cubin] = surveying_.get();
   surveyed_ = launched(std::move(cubin));
   survey_.counts = counts_of(*surveyed_, probed);
@@ -116,7 +116,7 @@ void CutVariant::finish_survey(std::span<const double> rivals_warps) {
   timed->job.launch();
   const auto blocks = static_cast<std::size_t>(volume(survey_.launches.front().shape.grid));
   plan_.study.blocks = cuts::block_times(read_variable<ptx::BlockSpan>(*timed, ptx::block_spans_variable, blocks),
-                                         context_.device->sm_count);
+                                         context_.device->sm_count, timer_step_ns);
 }
 
 CutVariant::Attempt CutVariant::start(const Selection& selection) const {

@@ -34,7 +34,7 @@ class CutVariant {
 
   void start_survey();
   /// Runs the instrumented copies, and finds the suspects. Throws LaunchFailure and SetupError.
-  void finish_survey(std::span<const double> rivals_warps);
+  void finish_survey(std::span<const double> rivals_warps, double timer_step_ns);
   /// The same kernel, assembled again with no cut.
   [[nodiscard]] measure::Job& control() { return control_->job; }
 

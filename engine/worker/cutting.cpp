@@ -129,7 +129,7 @@ class GroupCutter final : private measure::Supervisor {
     for (const CutVariant& variant : variants_) warps.push_back(variant.resident_warps());
     variants_.remove_if([&](CutVariant& variant) {
       return !guarded(variant.index(), [&] {
-        variant.finish_survey(warps);
+        variant.finish_survey(warps, result_->method.timer_step_ns);
         const std::vector<double> ns = time(variant.index(), {&variant.original(), &variant.control()});
         if (std::abs(ns[1] - ns[0]) > std::max(0.15 * ns[0], 500.0))
           throw SetupError("Assembled again with no cut, it takes another time, so cuts would not compare.");

@@ -25,7 +25,8 @@ class GpuSoakWorker : public Gpu {
     const RunOptions options{.block = std::to_string(1 + (number % 1000)),
                              .cache = number % 3 == 0 ? Cache::cold : Cache::warm,
                              .counters = number % 10 == 0,
-                             .stalls = number % 50 == 0};
+                             .stalls = number % 50 == 0,
+                             .cuts = number % 10 == 5};
     const Result result = run(bundle_of("launch.grid = 1\nargs.out.count = 'block_size'", source), options);
     const Point& point = result.variants.at(0).points.at(0);
     ASSERT_TRUE(point.timing && (options.counters ? point.executed : point.ptx_executed)) << number;

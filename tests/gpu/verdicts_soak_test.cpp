@@ -71,7 +71,7 @@ class GpuSoakVerdicts : public Gpu {
       if (!last.outputs.empty() || (hurry && last.timing && !explain::is_preview(last))) stop.request_stop();
     };
     client::Answer answer =
-        client().ask({.experiment = bundle_of(variants, timed_source), .options = {.counters = false}},
+        client().ask({.experiment = bundle_of(variants, timed_source), .options = {.counters = false, .cuts = false}},
                      {.changed = watch}, stop.get_token());
     if (answer.result.variants.empty()) throw std::runtime_error(answer.message);
     return std::move(answer.result);

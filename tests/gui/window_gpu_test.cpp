@@ -103,6 +103,23 @@ TEST_F(GpuWindow, AGuessIsCorrectedFromItsRunAndTheEditorFollows) {
   EXPECT_TRUE(says(label("Banner"), {"reached outside “out”"}));
 }
 
+TEST_F(GpuWindow, CutsArriveAfterTheTimes) {
+  open("transpose", true);
+  bool times_came_first = false;
+  QObject::connect(&session(), &Session::state_changed, window.get(), [&] {
+    const Point& point = session().state().result->variants[0].points[0];
+    times_came_first = times_came_first || (point.timing && !point.cuts);
+  });
+  press("F5");
+  finish();
+  EXPECT_TRUE(times_came_first);
+  EXPECT_TRUE(eventually([&] { return find<QWidget>("Waterfall")->isVisible(); }));
+  press("Shift+F9");
+  press("F5");
+  finish();
+  EXPECT_TRUE(eventually([&] { return !find<QWidget>("Waterfall")->isVisible(); }));
+}
+
 TEST_F(GpuWindow, ATwoAxisSweepRunsFromTheDialog) {
   session().set_choices({.hidden = {{"fair", "1 a trip"}, {"fair", "10 a trip"}}});
   click("Sweep… button");

@@ -84,7 +84,7 @@ Causes causes_of(const Pair& pair) {
     for (const CutKind kind : path.settled) settled.insert(cause_of(kind));
     for (const Finding& each : causes.stacked) settled.insert(each.id);
   }
-  if (rest < 0.3) return causes;
+  if (rest < 0.4) return causes;
   for (Finding& each : built.empty() ? estimated_causes(pair, settled) : built) {
     each.share_of_gap = std::min(*each.share_of_gap, rest);
     causes.stacked.push_back(std::move(each));

@@ -78,12 +78,13 @@ std::pair<FindingId, bool> why_waiting(const Pair& pair) {
   const CutStudy& rival = study_of(*pair.fast);
   const auto ratio = [&](auto amount) { return amount(*pair.slow) / std::max(amount(*pair.fast), 1.0); };
   const bool counted = pair.slow->bounds.from_counters && pair.fast->bounds.from_counters;
+  const bool uses_local = pair.slow->work.warps(of(InstructionClass::local)) > 0;
   if (own.global_sectors - own.wasted_sectors > 1.15 * (rival.global_sectors - rival.wasted_sectors))
     return {FindingId::memory_traffic, true};
   // Waste loads the caches too. Where its own cut was discarded, this one is all that is left to show it.
   const bool wastes = own.global_sectors > 1.3 * rival.global_sectors;
   if (wastes && !has_timed(own, CutKind::scattered)) return {FindingId::uncoalesced, false};
-  if (counted && !wastes &&
+  if (counted && !wastes && !uses_local &&
       (ratio([](const Subject& each) { return each.count("dram_read") + each.count("dram_written"); }) > 1.2 ||
        ratio([](const Subject& each) { return each.count("l2_sectors"); }) > 1.5))
     return {FindingId::cache_reuse, true};
@@ -270,7 +271,7 @@ Found headroom(const Result& result, const Subject& subject, const Found& limit)
 bool is_cleared(const Subject& subject, FindingId id) {
   const std::optional<cuts::Side> side = cut_side(subject);
   return side && std::ranges::any_of(cuts::savings_of(*side), [&](const cuts::Saving& each) {
-           return cause_of(each.kind) == id && std::abs(each.ns) < 0.05 * subject.ns();
+           return cause_of(each.kind) == id && id != FindingId::local_memory && std::abs(each.ns) < 0.05 * subject.ns();
          });
 }
 

@@ -12,7 +12,7 @@ bool multiplies(const Step& step) {
 
 bool packs(const Subject& subject) {
   return std::ranges::any_of(subject.code().ptx, [](const PtxLine& line) {
-    return contains(line.text, "dp4a") || contains(line.text, "dp2a") ||
+    return contains(line.text, "dp4a") || contains(line.text, "dp2a") || contains(line.text, "vabsdiff4") ||
            (contains(line.text, "f16x2") && !contains(line.text, "cvt"));
   });
 }
@@ -47,7 +47,8 @@ Found tensor_cores(const Pair& pair) {
 Found packed_math(const Pair& pair) {
   const Subject& slow = *pair.slow;
   const auto is_packed = [](const Step& step) {
-    return step.pipe == Pipe::fp16 || step.opcode == "IDP" || step.opcode.starts_with("dp");
+    return step.pipe == Pipe::fp16 || step.opcode == "IDP" || step.opcode.starts_with("dp") ||
+           step.opcode.starts_with("vabs") || step.opcode == "VABSDIFF4";
   };
   const auto [own, rival] = pair.sums(&Step::warps);
   if (slow.code().ptx.empty() || packs(slow) || !packs(*pair.fast) || pair.fast->work.warps(is_packed) < 0.15 * rival ||
