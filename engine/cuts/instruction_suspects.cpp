@@ -85,10 +85,10 @@ void suspect_divergence(const Survey& survey, Suspects& suspects) {
   const std::vector<std::size_t> sites = survey.executed();
   const auto lanes = [&](std::size_t site) { return survey.threads(site) / std::max(survey.warps(site), 1.0); };
   double full = 0;
-  for (const ptx::Function& function : program.functions()) {
-    const auto first =
-        std::ranges::find(program.sites(), function.blocks.front().front().statement, &ptx::Site::statement);
-    if (function.kernel) full = std::max(full, lanes(static_cast<std::size_t>(first - program.sites().begin())));
+  for (const std::size_t site : sites) {
+    const std::size_t function = program.sites()[site].function;
+    const bool is_first = site == 0 || program.sites()[site - 1].function != function;
+    if (is_first && program.functions()[function].kernel) full = std::max(full, lanes(site));
   }
   double all = 0;
   std::vector<double> idle_before(survey.counts.size() + 1);
@@ -97,7 +97,7 @@ void suspect_divergence(const Survey& survey, Suspects& suspects) {
     idle_before[site + 1] = idle_before[site] + std::max(0.0, (full * survey.warps(site)) - survey.threads(site));
   }
   const double idle = idle_before.back();
-  if (idle < 0.2 * all) return;
+  if (idle <= 0.2 * all) return;
   // A branch has a share of the idle lanes as far as they lie between it and its target.
   std::map<std::size_t, double> spanned;
   double all_spanned = 0;

@@ -68,8 +68,11 @@ class Runs {
     }
     const bool by_weight = sum < 0.25 * saving.ns;
     if (by_weight) sum = weight_of(*side_.study, saving.cut);
-    for (LineSaving& line : lines)
-      line.ns = saving.ns * (by_weight ? side_.study->suspects[line.suspect].weight : line.ns) / std::max(sum, 1e-9);
+    for (LineSaving& line : lines) {
+      const Suspect& suspect = side_.study->suspects[line.suspect];
+      line.ns = saving.ns * (by_weight ? suspect.weight : line.ns) / std::max(sum, 1e-9);
+      line.alone = !suspect.on_other_lines && (!by_weight || lines.size() == 1);
+    }
     std::ranges::stable_sort(lines, std::greater(), &LineSaving::ns);
     return lines;
   }

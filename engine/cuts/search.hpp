@@ -20,6 +20,7 @@ using Wanted = std::array<std::set<Selection>, 2>;
 struct LineSaving {
   std::uint32_t suspect = 0;
   double ns = 0;
+  bool alone = true;  ///< False where it was cut together with other lines, and this is its share.
 };
 
 /// The suspects of one kind, cut together.

@@ -120,6 +120,7 @@ void Suspects::merge(CutKind kind) {
                            [](const auto& each) { return std::pair(each.first.source.line != 0, each.first.weight); });
   for (auto& [suspect, cut] : own | std::views::drop(1)) {
     own.front().first.weight += suspect.weight;
+    own.front().first.on_other_lines = own.front().first.on_other_lines || suspect.weight > 0;
     std::ranges::move(cut.rewrites, std::back_inserter(own.front().second.rewrites));
   }
   found_.erase(own.begin() + 1, own.end());
@@ -146,6 +147,8 @@ Plan plan_cuts(const Survey& survey, std::span<const double> rivals_warps) {
     for (const CutKind kind : {atomics, aliasing, misaligned, scattered, divergence, barriers, more_blocks, block_order,
                                dropped_access, fewer_warps, cached})
       suspects.require(kind, HUGE_VAL);
+    suspects.facts.missing =
+        "Its warps or blocks wait for each other by hand, so only cuts that cannot hang it were run.";
   }
   return suspects.plan();
 }

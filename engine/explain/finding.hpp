@@ -50,6 +50,7 @@ struct Place {
   bool ptx = false;
   std::size_t launch = 0;         ///< Whose code that is, as in Variant::code_of.
   std::optional<double> cost_ns;  ///< What cutting the finding's cost at this line saved.
+  bool shares_cost = false;       ///< That cut covered other lines too.
 };
 
 /// A mechanical change to a copy of the finding's first variant.

@@ -175,12 +175,12 @@ WARPMETER_JSON_DEFINE(InProgram, time_ns, managed, bytes, difference, warm_ns, o
 
 void to_json(Json& out, const Suspect& value) {
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, kind, weight)
-  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, launch, subject, stores)
+  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, launch, subject, stores, on_other_lines)
   write_source(out, value.source);
 }
 
 void from_json(const Json& in, Suspect& value) {
-  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, kind, weight, launch, subject, stores)
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, kind, weight, launch, subject, stores, on_other_lines)
   read_source(in, value.source);
 }
 

@@ -30,10 +30,11 @@ constexpr auto enum_names(CutKind) {
 struct Suspect {
   CutKind kind = CutKind::cached;
   std::size_t launch = 0;
-  SourceLine source;    ///< Of a cut over the whole kernel, the line that has most of it.
+  SourceLine source;    ///< Line 0 for an experiment on the launch.
   double weight = 0;    ///< How much of it there is: wasted sectors, say, or warps on an SM. Comparable within a kind.
   std::string subject;  ///< The buffer of an access, which is empty in shared memory; or the order of the blocks.
   bool stores = false;
+  bool on_other_lines = false;  ///< The cut also covers lines with less of the cost.
 };
 
 /// Rising indices into CutStudy::suspects.

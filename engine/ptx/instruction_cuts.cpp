@@ -102,9 +102,11 @@ Rewrite without_division(const Program& program, std::size_t site, std::optional
     return {site, fmt::format("{{ .reg .b{0} %wm_a; sub.s{0} %wm_a, {1}, 1; {2}and.b{0} {3}, %wm_a; }}", bits,
                               operands[2], guard_of(division), start)};
   }
-  return {site,
-          fmt::format("{{ .reg .b32 %wm_a; bfind.u{0} %wm_a, {1}; add.u32 %wm_a, %wm_a, 1; {2}shr.{3} {4}, %wm_a; }}",
-                      bits, operands[2], guard_of(division), division.modifiers.back(), start)};
+  const std::string highest_bit = bits == 16
+                                      ? fmt::format("cvt.u32.u16 %wm_a, {}; bfind.u32 %wm_a, %wm_a;", operands[2])
+                                      : fmt::format("bfind.u{} %wm_a, {};", bits, operands[2]);
+  return {site, fmt::format("{{ .reg .b32 %wm_a; {} add.u32 %wm_a, %wm_a, 1; {}shr.{} {}, %wm_a; }}", highest_bit,
+                            guard_of(division), division.modifiers.back(), start)};
 }
 
 // A double's register holds a float in its upper half. One that is loaded from memory then reads as another number

@@ -76,6 +76,10 @@ void Program::follow_uses(std::size_t first_site, Scope& scope) const {
   std::vector<std::string> tests;
   for (std::size_t site = first_site; site < sites_.size(); ++site) {
     const Statement& instruction = at(site);
+    // An integer that goes into shared memory may come out of it anywhere.
+    const bool shares = instruction.is("ld st") && instruction.has("shared") && instruction.has("u32 s32 u64 s64");
+    if (shares && instruction.is("ld")) back.add(instruction.operands.front(), "#shared");
+    if (shares && instruction.is("st")) back.add("#shared", instruction.operands.back());
     for (const std::string& source : sources_of(instruction)) {
       if (is_bracketed(source)) {
         addresses.emplace_back(name_in(source));

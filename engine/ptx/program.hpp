@@ -35,7 +35,8 @@ class Program {
   /// The site that a branch leads to.
   [[nodiscard]] std::optional<std::size_t> target_of(std::size_t site) const;
 
-  /// Whether a result of this site goes, through registers, into an address; or into the test that ends a loop.
+  /// Whether a result of this site goes, through registers or shared memory, into an address; or into the test that
+  /// ends a loop.
   [[nodiscard]] bool feeds_an_address(std::size_t site) const;
   [[nodiscard]] bool steers_a_loop(std::size_t site) const;
 

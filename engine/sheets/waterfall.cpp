@@ -55,8 +55,9 @@ std::vector<LineCost> line_costs(std::span<const explain::Waterfall> ladder,
   const auto add = [&](const std::string& variant, explain::FindingId id, std::span<const explain::Place> places) {
     for (const explain::Place& place : places) {
       if (!place.cost_ns || !seen.emplace(variant, id, place.source).second) continue;
-      costs.push_back({place.source, fmt::format("{}: {} of {}, measured", explain::mechanism_of(id).label,
-                                                 duration_text(*place.cost_ns), in_quotes(variant))});
+      costs.push_back({place.source, fmt::format("{}: {} of {}, measured{}", explain::mechanism_of(id).label,
+                                                 duration_text(*place.cost_ns), in_quotes(variant),
+                                                 place.shares_cost ? " together with other lines" : "")});
     }
   };
   for (const explain::Finding& finding : findings) {

@@ -144,6 +144,7 @@ void CutVariant::discarding_on_failure(Attempt& attempt, const std::function<voi
   if (failure.severity() == measure::Severity::fatal) throw;
   attempt.run.discarded =
       failure.severity() == measure::Severity::illegal ? "it cannot be launched" : "it wrote outside a buffer";
+  strayed_ = true;
   repair_buffers();
 } catch (const SetupError& error) {
   attempt.run.discarded = error.what();

@@ -55,6 +55,7 @@ class CutVariant {
 
   /// Leaves its buffers as they were before any kernel ran.
   void repair_buffers();
+  [[nodiscard]] bool has_strayed() const { return strayed_; }
 
  private:
   [[nodiscard]] std::unique_ptr<LoadedJob> launched(std::string cubin, const cuts::Cut& cut = {}) const;
@@ -71,7 +72,8 @@ class CutVariant {
   ptx::Tracer tracer_;
   cuts::Survey survey_;
   cuts::Plan plan_;
-  std::set<std::uint32_t> sound_;        ///< Suspects whose cuts have been seen to do the same work.
+  std::set<std::uint32_t> sound_;  ///< Suspects whose cuts have been seen to do the same work.
+  bool strayed_ = false;
   std::unique_ptr<LoadedJob> surveyed_;  ///< Cuts may use its device variables.
   std::unique_ptr<LoadedJob> control_;
   // These use the members above while they run.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 #include <numeric>
+#include <ranges>
 
 #include "cuts/search.hpp"
 #include "os/errors.hpp"
@@ -24,7 +25,7 @@ using measure::LaunchFailure;
 // docs/causes.md states these limits.
 constexpr double longest_cut_seconds = 0.1;
 constexpr std::size_t most_cut_variants = 16;
-constexpr std::size_t most_fatal_cuts = 3;
+constexpr std::ptrdiff_t most_fatal_cuts = 2;  ///< Of a variant.
 
 /// Cuts of one group start no further round after this long.
 Seconds budget_for(std::size_t variants, double kernel_seconds) {
@@ -49,6 +50,17 @@ class GroupCutter final : private measure::Supervisor {
     for (CutVariant& variant : variants_) variant.repair_buffers();
   }
 
+  /// Keeps the runs so far.
+  void give_up(const std::string& reason) {
+    for (CutVariant& variant : variants_) {
+      variant.study().missing = reason;
+      send(variant.index(), variant.study());
+    }
+  }
+
+  /// Whether a cut has been seen to write where it should not.
+  [[nodiscard]] bool has_strayed() const { return std::ranges::any_of(variants_, &CutVariant::has_strayed); }
+
  private:
   void begin_launch(std::size_t variant, double /*slowdown*/) override {
     run_.link->check_cancelled();
@@ -60,11 +72,15 @@ class GroupCutter final : private measure::Supervisor {
 
   void end_launch() noexcept override { watchdog_.disarm(); }
 
-  /// The next worker starts this group again, without the kinds of cut that were under way.
+  /// The next worker starts this group again, without the kinds of cut that were under way; or goes on to the next.
   void hand_over(std::size_t variant) {
-    const std::size_t known = progress_->fatal_cuts.size();
+    const auto count = [&] { return std::ranges::count(std::views::keys(progress_->fatal_cuts), variant); };
+    const auto known = count();
     for (const CutKind kind : under_way_) progress_->fatal_cuts.emplace(variant, kind);
-    if (progress_->fatal_cuts.size() == known || known >= most_fatal_cuts) ++progress_->cut_groups;
+    if (count() == known || known >= most_fatal_cuts) {
+      give_up("A cut faulted or did not end, so the rest were not run.");
+      ++progress_->cut_groups;
+    }
     run_.link->leave(protocol::Restart{*progress_});
   }
 
@@ -167,7 +183,7 @@ class GroupCutter final : private measure::Supervisor {
     for (CutVariant& each : variants_) sides.push_back({each.index(), {&each.study(), times_.at(each.index())}});
     const auto fastest = std::ranges::min_element(sides, {}, [](const auto& each) { return each.second.ns; });
     for (auto later = sides.begin(); later != sides.end(); ++later) {
-      if (later == fastest || sides.size() <= 4) cuts::savings_of(later->second, &wanted[later->first]);
+      cuts::savings_of(later->second, &wanted[later->first]);
       for (auto earlier = sides.begin(); earlier != later; ++earlier) {
         if (sides.size() > 4 && earlier != sides.begin() && earlier + 1 != later && earlier != fastest &&
             later != fastest)
@@ -220,6 +236,7 @@ class GroupCutter final : private measure::Supervisor {
     } catch (const LaunchFailure& failure) {
       if (failure.severity() == measure::Severity::fatal) hand_over(variant.index());
       for (CutVariant::Attempt& attempt : attempts) attempt.run.discarded = failure.what();
+      variant.repair_buffers();
     } catch (const SetupError& error) {
       for (CutVariant::Attempt& attempt : attempts) attempt.run.discarded = error.what();
     }
@@ -260,6 +277,23 @@ class GroupCutter final : private measure::Supervisor {
   std::list<CutVariant> variants_;
 };
 
+/// A stray write may have reached the copies that restore the buffers, so the next run then makes them anew.
+void cut_group(const RunContext& run, const std::string& group, protocol::Resume& progress) {
+  GroupCutter cutter(run, progress);
+  try {
+    cutter.cut(group);
+    if (cutter.has_strayed()) run.gpu->pool().limit_to(0);
+  } catch (const measure::CudaError& error) {
+    // The error may have ruined the context.
+    cutter.give_up(fmt::format("Its cuts could not be run: {}", error.what()));
+    ++progress.cut_groups;
+    run.link->leave(protocol::Restart{progress});
+  } catch (const Cancelled&) {
+    run.gpu->pool().limit_to(0);
+    throw;
+  }
+}
+
 }  // namespace
 
 protocol::Resume time_cuts(const RunContext& run, protocol::Resume progress) {
@@ -269,7 +303,7 @@ protocol::Resume time_cuts(const RunContext& run, protocol::Resume progress) {
   const os::Span span("phase: cuts");
   for (const std::vector<std::string> groups = groups_of(result); progress.cut_groups < groups.size();
        ++progress.cut_groups)
-    GroupCutter(run, progress).cut(groups[progress.cut_groups]);
+    cut_group(run, groups[progress.cut_groups], progress);
   return progress;
 }
 

@@ -35,8 +35,8 @@ class Rewrites : public Compiling {
           watch.what == ptx::Watched::address && ptx::access_of(program_->at(watch.site))->space == ptx::Space::global;
       ptx::WarpValues& lanes = survey_.traces[watch].emplace_back();
       for (std::uint64_t lane = 0; lane < lanes.size(); ++lane)
-        lanes.at(lane) =
-            watch.what == ptx::Watched::divisor ? 96 : (global ? buffer_start + offset : 0) + (lane * stride);
+        lanes.at(lane) = watch.what == ptx::Watched::divisor ? 96 + (stride == 4 ? lane : 0)
+                                                             : (global ? buffer_start + offset : 0) + (lane * stride);
     }
     plan_ = cuts::plan_cuts(survey_, {});
   }
@@ -166,6 +166,22 @@ TEST_F(Rewrites, ACutThatOrphansWorkOrChangesTripsIsDiscarded) {
   EXPECT_THAT(cuts::why_other_work(survey_, own, counts), testing::HasSubstr("loops"));
 }
 
+TEST_F(Rewrites, ACounterThatEndsALoopIsNotCut) {
+  survey(build(R"(__global__ void k(int* next, int* out, int n) {
+  __shared__ int ticket;
+  while (true) {
+    if (threadIdx.x == 0) ticket = atomicAdd(next, 1);
+    __syncthreads();
+    if (ticket >= n) break;
+    out[ticket] = 1;
+    __syncthreads();
+  }
+})")
+             .at(0));
+  EXPECT_TRUE(cut(atomics).rewrites.empty());
+  EXPECT_FALSE(cut(barriers).rewrites.empty());
+}
+
 TEST_F(Rewrites, AddressesTellScatteredFromMisaligned) {
   const compile::Built built = build("__global__ void k(float* v) { v[threadIdx.x] = 1; }").at(0);
   const auto kinds = [&](std::uint64_t stride, std::uint64_t offset) {
@@ -184,6 +200,9 @@ TEST_F(Rewrites, EveryPassAssemblesOnAwkwardAndRealisticKernels) {
                            "hard/21-particles", "unseen/b/16"})
     std::ranges::move(build(os::read_file(fmt::format("{}/{}.cu", WARPMETER_TEST_DATA, name))),
                       std::back_inserter(all));
+  std::ranges::move(build("__global__ void k(unsigned char* v) { v[0] = v[1] / v[threadIdx.x] + v[2] % v[3]; }\n"
+                          "__global__ void none(float*) { __builtin_unreachable(); }"),
+                    std::back_inserter(all));
   for (const compile::Built& built : all) {
     SCOPED_TRACE(built.spec.name);
     survey(built);

@@ -57,6 +57,13 @@ bool has_timed(const CutStudy& study, CutKind kind) {
   });
 }
 
+/// Whether each fault that it may have was timed.
+bool is_complete(const CutStudy& study) {
+  return study.missing.empty() && std::ranges::all_of(study.suspects, [&](const Suspect& each) {
+           return each.kind > CutKind::barriers || has_timed(study, each.kind);
+         });
+}
+
 /// Idle SMs come of too few blocks, of their number, or of their work.
 FindingId why_uneven(const Device& device, const Subject& subject) {
   const double blocks = volume(subject.shape().grid);
@@ -168,8 +175,9 @@ std::vector<Place> places_of(const Subject& subject, const cuts::Saving& saving)
     std::vector<Place> own = subject.work.places(
         [&](const Step& step) { return is_there(step) && step.kind == meaning_of(saving.kind).instructions; });
     if (own.empty()) own = subject.work.places(is_there);
-    if (!own.empty() && (places.empty() || line.ns > 0.05 * saving.ns))
-      places.emplace_back(own.front()).cost_ns = line.ns;
+    if (own.empty() || (!places.empty() && line.ns <= 0.05 * saving.ns)) continue;
+    Place& place = places.emplace_back(own.front());
+    std::tie(place.cost_ns, place.shares_cost) = std::pair(line.ns, !line.alone);
   }
   return places;
 }
@@ -198,8 +206,8 @@ std::string measurement_text(const Pair& pair, const cuts::Saving& saving) {
   if (saving.kind == CutKind::fewer_warps)
     return fmt::format("Held to as few warps as {}, {} loses {} of its lead.", pair.slow->name(), pair.fast->name(),
                        ns);
-  return fmt::format("Run {}, {} gains {}{}.", meaning_of(saving.kind).with, pair.slow->name(), ns,
-                     saving.shared ? fmt::format(" on {}, which has some of that cost too", pair.fast->name()) : "");
+  return fmt::format("Run {}, {} comes {} closer to {}{}.", meaning_of(saving.kind).with, pair.slow->name(), ns,
+                     pair.fast->name(), saving.shared ? ", which has some of that cost too" : "");
 }
 
 }  // namespace
@@ -253,7 +261,7 @@ Found headroom(const Result& result, const Subject& subject, const Found& limit)
     found->text = fmt::format("Run {}, {} gains {}, or {} of its time. {}", meaning_of(savings.front().kind).with,
                               subject.name(), duration_text(savings.front().ns), percent_text(share), found->text);
     found->measured = true;
-  } else if (limit) {
+  } else if (limit && is_complete(*side->study)) {
     found = {.id = limit->id,
              .variants = limit->variants,
              .title = "No fault is left to cut",
