@@ -133,6 +133,8 @@ class CandidateFinder {
     switch (both.kind) {
       case atomics:
       case more_blocks: return true;
+      // Where both compute in double, the precision is not what sets them apart.
+      case fp64: return own > 4 * rival;
       case aliasing: return rival == 0;
       case more_warps: return fast_->resident_warps > clearly_more * slow_->resident_warps;
       case misaligned:

@@ -10,6 +10,10 @@ namespace {
 Waterfall waterfall_of(const Pair& pair) {
   Waterfall waterfall{pair.slow->row, pair.fast->row};
   double rest = pair.gap_ns();
+  if (does_nothing(*pair.fast) || (pair.is_comparable() && (work_removed(pair) || unequal_work(pair)))) {
+    waterfall.steps.push_back({.label = "Less work is done", .ns = rest});
+    return waterfall;
+  }
   for (Finding& cause : pair.is_comparable() ? causes_of(pair).stacked : std::vector<Finding>()) {
     const double ns = std::min(rest, *cause.share_of_gap * pair.gap_ns());
     waterfall.steps.push_back({cause.id, mechanism_of(cause.id).label, ns, cause.measured, std::move(cause.places)});

@@ -175,7 +175,8 @@ WARPMETER_JSON_DEFINE(InProgram, time_ns, managed, bytes, difference, warm_ns, o
 
 void to_json(Json& out, const Suspect& value) {
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, kind, weight)
-  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, launch, subject, stores, on_other_lines)
+  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, launch, stores, on_other_lines)
+  write_unless_empty(out, "subject", value.subject);
   write_source(out, value.source);
 }
 

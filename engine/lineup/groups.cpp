@@ -227,7 +227,11 @@ std::string_view rivalry(const Unit& a, const Touch& own, const Unit& b, const T
 
 /// A library's largest output may be its workspace, so each counts.
 std::string_view rivalry(const Unit& a, const Unit& b, const ProblemSizes& sizes) {
-  if (a.output() == nullptr || b.output() == nullptr) return "one of them writes nothing";
+  // The compiler may have removed the work of a kernel, which its author will want to hear of.
+  const auto has_source = [](const Unit& each) { return each.launches.front()->own != nullptr; };
+  const auto is_refused = [](const Unit& each) { return !each.launches.front()->launch->refusal.empty(); };
+  if (a.output() == nullptr || b.output() == nullptr)
+    return (has_source(a) && has_source(b)) || is_refused(a) || is_refused(b) ? "one of them writes nothing" : "";
   for (const Touch* own : a.outputs()) {
     for (const Touch* other : b.outputs()) {
       const std::string_view why = sizes.differ(a, *own, b, *other) ? "" : rivalry(a, *own, b, *other);
@@ -327,6 +331,17 @@ void keep_longest(std::vector<Group>& groups, Units& units) {
   }
 }
 
+/// A library's kernel that changes nothing has most often filled fresh memory with zeros, as Thrust does.
+void set_idle_libraries_aside(Units& units) {
+  for (Unit& unit : units.all) {
+    const bool has_data = std::ranges::any_of(unit.inputs(), [](const Touch* each) { return each->found != 0; });
+    const Observed& first = *unit.launches.front();
+    if (unit.aside == Aside::no && !units.from_ranges && unit.output() == nullptr && !has_data &&
+        first.own == nullptr && first.launch->refusal.empty())
+      unit.aside = Aside::set_up;
+  }
+}
+
 void keep_something(Units& units) {
   if (std::ranges::count(units.all, Aside::no, &Unit::aside) > 0) return;
   for (Unit& unit : units.all) unit.aside = Aside::no;
@@ -353,6 +368,7 @@ std::vector<Candidate> swept_candidates(const Sweep& sweep, const std::vector<Se
 }  // namespace
 
 Lineup line_up(Units& units) {
+  set_idle_libraries_aside(units);
   keep_something(units);
   Lineup lineup;
   std::vector<Candidate> ticked;

@@ -135,12 +135,12 @@ and.b32 %wm_b, %wm_b, 127; or.b32 %wm_a, %wm_a, %wm_b; cvt.u64.u32 %wm_banked, %
           }};
 }
 
-Rewrite at_one_address(std::size_t site, std::uint64_t to) {
-  return {site, {}, [to](Address& address) {
+Rewrite at_one_address(std::size_t site, std::uint64_t target) {
+  return {site, {}, [target](Address& address) {
             return take_over(address, "%wm_one", 0) + fmt::format(R"({{ .reg .b32 %wm_a;
 cvt.u32.u64 %wm_a, %wm_one; lop3.b32 %wm_a, %wm_a, %wm_zero, {}, 0xea; cvt.u64.u32 %wm_one, %wm_a; }}
 )",
-                                                                  to);
+                                                                  target);
           }};
 }
 

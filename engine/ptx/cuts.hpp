@@ -42,7 +42,7 @@ Rewrite aligned(const Program& program, std::size_t site);
 /// Gives each lane its own banks, for accesses of that many bytes. It may reach up to a row of banks further.
 Rewrite without_conflicts(const Program& program, std::size_t site, std::uint32_t bytes);
 constexpr std::uint64_t bank_row_bytes = 128;
-Rewrite at_one_address(std::size_t site, std::uint64_t address);
+Rewrite at_one_address(std::size_t site, std::uint64_t target);
 /// Folds the addresses into a window of the region that a cache holds.
 std::optional<Rewrite> cached(const Program& program, std::size_t site, Region region);
 /// A load gives made-up values, and a store or an atomic never happens. An atomic returns a number under `bound`.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "ptx/cuts.hpp"
 #include "text/strings.hpp"
@@ -40,8 +41,7 @@ class MathCutter {
   std::vector<Rewrite> rewrites() {
     std::vector<Rewrite> all = fixed_;
     // A value's uses come after it, so they have been decided.
-    for (auto each = inner_sites_.rbegin(); each != inner_sites_.rend(); ++each) {
-      const auto& [site, inner] = *each;
+    for (const auto& [site, inner] : std::views::reverse(inner_sites_)) {
       const Statement& instruction = program_->at(site);
       const bool needed =
           std::ranges::any_of(results_of(instruction), [&](const std::string& name) { return needed_.contains(name); });

@@ -52,7 +52,7 @@ class Program {
     std::set<std::string> steering;
   };
 
-  void read_function(std::size_t function);
+  void read_function(std::size_t index);
   void follow_uses(std::size_t first_site, Scope& scope) const;
   [[nodiscard]] bool has_result_in(std::size_t site, const std::set<std::string>& names) const;
 

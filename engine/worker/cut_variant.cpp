@@ -168,7 +168,7 @@ void CutVariant::verify(Attempt& attempt) {
   if (attempt.run.discarded.empty()) sound_.insert(attempt.run.cut.begin(), attempt.run.cut.end());
 }
 
-void CutVariant::repair_buffers() {
+void CutVariant::repair_buffers() const {
   for (const measure::Job::Binding& binding : original_.job.bindings()) binding.buffer->repair();
 }
 

@@ -54,7 +54,7 @@ class CutVariant {
   void verify(Attempt& attempt);
 
   /// Leaves its buffers as they were before any kernel ran.
-  void repair_buffers();
+  void repair_buffers() const;
   [[nodiscard]] bool has_strayed() const { return strayed_; }
 
  private:

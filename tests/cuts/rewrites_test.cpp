@@ -1,4 +1,5 @@
 // Each cut goes through the real assembler. The survey is made up: every instruction ran once in each warp.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "compile/compiling.hpp"

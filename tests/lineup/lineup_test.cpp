@@ -298,6 +298,14 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
   EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "another instance of a template may need another block";
 }
 
+TEST_F(Lineup, ALibrarysKernelThatChangesNothingIsNoRival) {
+  launch("static_kernel", {{out}, {}});
+  launch("stencil", {{in}, {out}});
+  launch("looks", {{in}, {}});
+  launch("other", {{in}, {allocate(0, 3 * usual_bytes)}});
+  EXPECT_THAT(ticked(), testing::UnorderedElementsAre("stencil: stencil", "looks: looks", "other: other"));
+}
+
 TEST_F(Lineup, AHostPointerIsNamedAndItsLaunchIsNoRepeat) {
   launch_own("sum_cub", in, out, 4096);
   CapturedLaunch& stray = launch_own("sum_cub", in, out, 4096);

@@ -157,6 +157,8 @@ Found loop_overhead(const Pair& pair) {
   const double extra = slow.work.warps() - pair.fast->work.warps();
   if (own < 2 * rival || own == 0 || extra <= 0 || own_loop - rival_loop < (same_payload ? 0.35 : 0.55) * extra)
     return std::nullopt;
+  // A loop that is hardly gone round costs nothing, whatever else its kernel does.
+  if (slow.work.warps(with(Role::loop)) < 0.05 * extra) return std::nullopt;
   const auto trips = [](const Subject& each) {
     return with_prefix(std::round(each.work.sum(&Step::lanes, with(Role::back_branch)) / each.threads()));
   };

@@ -104,19 +104,20 @@ std::pair<FindingId, bool> why_waiting(const Pair& pair) {
 }
 
 /// More blocks fill the GPU, even its work out, or cover waits.
-FindingId why_more_blocks_help(const Pair& pair) {
-  const CutStudy& own = study_of(*pair.slow);
-  if (pair.fast == nullptr)
-    return evenness_of(*pair.slow) < 0.8 ? why_uneven(pair.device(), *pair.slow) : FindingId::underfilled;
-  const CutStudy& rival = study_of(*pair.fast);
-  if (own.resident_warps < 0.6 * rival.resident_warps) return FindingId::underfilled;
-  if (evenness_of(*pair.slow) < 0.87 * evenness_of(*pair.fast)) return why_uneven(pair.device(), *pair.slow);
-  return rival.load_bytes > 1.4 * own.load_bytes ? FindingId::bytes_in_flight : FindingId::dependency_chain;
+std::pair<FindingId, bool> why_more_blocks_help(const Pair& pair) {
+  const bool uneven = evenness_of(*pair.slow) < 0.87 * (pair.fast != nullptr ? evenness_of(*pair.fast) : 1);
+  const bool too_few =
+      pair.fast != nullptr ? study_of(*pair.slow).resident_warps < 0.6 * study_of(*pair.fast).resident_warps : !uneven;
+  if (too_few) return {FindingId::underfilled, true};
+  if (uneven) return {why_uneven(pair.device(), *pair.slow), true};
+  const FindingId id = why_waiting(pair).first;
+  const bool covers = id == FindingId::no_overlap || id == FindingId::bytes_in_flight;
+  return {covers ? id : FindingId::dependency_chain, covers};
 }
 
 std::pair<FindingId, bool> cause_in(const Pair& pair, CutKind kind) {
   switch (kind) {
-    case CutKind::more_blocks: return {why_more_blocks_help(pair), true};
+    case CutKind::more_blocks: return why_more_blocks_help(pair);
     case CutKind::even_blocks: return {why_uneven(pair.device(), *pair.slow), true};
     case CutKind::fewer_warps: return {why_few_warps(*pair.slow), true};
     case CutKind::block_order:

@@ -190,6 +190,13 @@ Found atomics(const Pair& pair) {
         pair.evidence(in_shared ? "Shared memory busy for" : "Busiest atomic unit busy for",
                       [&](const Subject& each) { return duration_text(each.bounds.share(unit) * each.ns()); }));
   }
+  if (own < rival && slow.bounds.from_counters && slow.bounds.pressure({Resource::l1, Resource::atomics}) < 0.2) {
+    finding.title = "Its atomics take many instructions";
+    finding.reason = fmt::format("the atomics of {} take many instructions", slow.name());
+    finding.text +=
+        " They hardly queue. The time goes into the code that ptxas puts around them, to combine a warp's values.";
+    finding.advice = "Let only the threads that have something to add do the atomic, or run more warps.";
+  }
   return pair.blame(atomic_saving(pair), finding);
 }
 
