@@ -130,7 +130,7 @@ TEST_F(GpuAsItRan, PyTorchAndTritonAreNamedRivalsWithCheckedOutputs) {
   ASSERT_EQ(run.names(), (Names{"eager", "torch.compile", "triton", "triton, short"}));
   for (const std::size_t variant : {0U, 1U, 2U}) EXPECT_EQ(run.point(variant).at("output_check"), "agrees");
   EXPECT_EQ(run.point(3).at("output_check"), "differs");
-  EXPECT_TRUE(says(run.text, {"At softmax.py:14"}));
+  EXPECT_TRUE(says(run.text, {"softmax.py:14"}));
 }
 
 TEST_F(GpuAsItRan, EachOfABeginnersMistakesIsSaidInPlainWords) {

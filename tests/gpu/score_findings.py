@@ -71,7 +71,8 @@ def main():
     hits = sum(hit for hit, _ in scores)
     print(f"{hits} of {len(scores)}")
     if errors := [error for _, error in scores if error is not None]:
-        print(f"{len(errors)} shares are {statistics.median(errors):.1f} points off in the median, {max(errors):.0f} at worst")
+        median = statistics.median(errors)
+        print(f"{len(errors)} shares are {median:.1f} points off in the median, and {max(errors):.0f} at worst")
     return 0 if hits >= 0.9 * len(scores) else 1
 
 
