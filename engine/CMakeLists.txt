@@ -8,7 +8,8 @@ set_source_files_properties(text/demangle.cpp text/strings.cpp text/units.cpp PR
 file(GLOB toml_sources formats/toml_*.cpp formats/experiment_file.cpp)
 set_source_files_properties(${toml_sources} PROPERTIES UNITY_GROUP toml)
 set_source_files_properties(formats/result_file.cpp formats/result_reader.cpp PROPERTIES UNITY_GROUP result_file)
-set_source_files_properties(formats/json.cpp formats/calibration_file.cpp PROPERTIES UNITY_GROUP json)
+set_source_files_properties(formats/json.cpp formats/calibration_file.cpp formats/tuning_file.cpp
+                            PROPERTIES UNITY_GROUP json)
 set_source_files_properties(os/page_store.cpp PROPERTIES UNITY_GROUP pages)
 set_source_files_properties(model/code.cpp PROPERTIES UNITY_GROUP code)
 

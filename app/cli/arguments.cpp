@@ -113,6 +113,27 @@ void add_comparing(CLI::App& command, Settings& settings) {
       ->type_name("PERCENT");
 }
 
+void add_tuning(CLI::App& command, Settings& settings) {
+  TuneOptions& tuning = settings.tuning;
+  command.add_option("TARGET", settings.target, target_help);
+  command.add_option("--where", tuning.where, "Try only configurations for which this holds: 'BM * BN <= 16384'")
+      ->type_name("EXPRESSION")
+      ->allow_extra_args(false);
+  command.add_option("--budget", tuning.budget_seconds, "Start no further round after this long; 60 by default")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e7));
+  command.add_option("--variant", tuning.variant, "Tune only this variant")->type_name("NAME");
+  command.add_flag("--fresh", tuning.fresh, "Forget what an earlier search measured");
+  command.add_flag_callback(
+      "--brief", [&tuning] { tuning.explain = false; }, "Name the winner, without the run that explains it");
+  command.add_flag("--write", settings.write_winner, "Write the winner's values into the .toml");
+  add_measuring(command, settings);
+  add_reading(command, settings);
+  add_capturing(command, settings, "Run a .cu's main() once, and tune its launches; on by default");
+  command.add_flag("--allow-commands", settings.allow_commands,
+                   "With --capture, run a .toml's commands and host flags unasked");
+}
+
 using Command = Status (*)(const Settings&);
 
 void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
@@ -140,6 +161,8 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   running.add_flag("--verify", settings.verify, "Test each finding that has a mechanical remedy, in a second run");
   running.add_flag("--all", settings.all_variants, "Also measure the variants that have ticked = false");
 
+  add_tuning(add("tune", "Search the axes for the fastest configuration whose output is right", tune), settings);
+
   CLI::App& starting =
       add("init",
           "Write FILE.toml, a proposed launch and arguments for the kernels of FILE.cu, or a program's launches", init);
@@ -157,7 +180,8 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   showing.add_option("RESULT", settings.target, "A result file, or a built-in experiment's name")->required();
   add_reading(showing, settings);
 
-  for (const char* name : {"doctor", "inspect", "run", "init", "forget"}) add_via(*app.get_subcommand(name), settings);
+  for (const char* name : {"doctor", "inspect", "run", "tune", "init", "forget"})
+    add_via(*app.get_subcommand(name), settings);
   add_comparing(add("compare", "Compare later results with an earlier one", compare), settings);
 }
 
@@ -223,9 +247,9 @@ std::function<Status()> parse_arguments(int argc, char** argv) {
   Command chosen = nullptr;
   add_commands(app, settings, chosen);
   const std::vector<std::string> words(argv, argv + argc);
-  const auto dashes = argc > 1 && is_among(words[1], "run init") ? std::ranges::find(words, "--") : words.end();
+  const auto dashes = argc > 1 && is_among(words[1], "run tune init") ? std::ranges::find(words, "--") : words.end();
   std::vector<std::string> own(words.begin() + std::min(argc, 1), dashes);
-  if (!own.empty() && is_among(own.front(), "run init inspect") && std::ranges::count(own, "--") == 0) {
+  if (!own.empty() && is_among(own.front(), "run tune init inspect") && std::ranges::count(own, "--") == 0) {
     own = take_nvcc_words(*app.get_subcommand(own.front()), std::span(own).subspan(1), settings);
     own.insert(own.begin(), words[1]);
   }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/options.hpp"
+#include "model/tuning.hpp"
 #include "report/text.hpp"
 
 namespace warpmeter::cli {
@@ -42,6 +42,8 @@ struct Settings {
   std::optional<bool> capture;  ///< Whether to run a main(). By default `run` does, and `init` does not.
   bool all_variants = false;
   bool verify = false;
+  TuneOptions tuning;
+  bool write_winner = false;
   std::string arch;
   report::Listing listing = report::Listing::sass;
   std::optional<std::string> baseline;
@@ -60,6 +62,7 @@ std::function<Status()> parse_arguments(int argc, char** argv);
 Status doctor(const Settings& settings);
 Status inspect(const Settings& settings);
 Status run(const Settings& settings);
+Status tune(const Settings& settings);
 Status init(const Settings& settings);
 Status forget(const Settings& settings);
 

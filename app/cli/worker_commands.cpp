@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/target.hpp"
+#include "explain/tuning.hpp"
 #include "formats/experiment_file.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
@@ -16,10 +17,12 @@
 #include "plan/extent.hpp"
 #include "plan/shape.hpp"
 #include "report/table.hpp"
+#include "report/tuning.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 #include "workflow/draft_files.hpp"
 #include "workflow/program.hpp"
+#include "workflow/tuner.hpp"
 #include "workflow/workflow.hpp"
 
 namespace warpmeter::cli {
@@ -30,7 +33,8 @@ using protocol::Outcome;
 workflow::Report perform(const Settings& settings, AttendedClient& client, workflow::Job job) {
   const auto round = [&](const protocol::Request& request) {
     // A misspelt baseline must not cost a run.
-    if (request.task == protocol::Task::run) choices_of(settings, request.experiment.parsed.variants);
+    if (request.task == protocol::Task::run && request.options.configurations.empty())
+      choices_of(settings, request.experiment.parsed.variants);
     return client.ask(request);
   };
   return workflow::perform(std::move(job), round,
@@ -154,6 +158,43 @@ Status run(const Settings& settings) {
         fmt::format("{}\nTo see a recording instead: warpmeter-cli show {}", answer.message, settings.target));
   }
   return status_of(done);
+}
+
+Status tune(const Settings& settings) {
+  if (settings.write_winner && (os::extension_of(settings.target) != ".toml" || settings.capture.value_or(false)))
+    throw InputError(
+        "--write needs a .toml as it is. Make one with warpmeter-cli init, or take the winner's flags from the "
+        "report.");
+  if (settings.write_winner) os::check_writable(settings.target);
+  AttendedClient client(settings);
+  workflow::Job job = job_of(settings, true, client.place());
+  job.request.options = run_options(settings);
+  job.skip_unticked = true;
+  job.tune = settings.tuning;
+  job.on_tuning = [said = std::string()](const Result& so_far) mutable {
+    std::string line = report::tuning_progress(*so_far.tuning);
+    if (so_far.tuning->standard) line += " " + report::tuning_headline(so_far, point_count(so_far.axes) - 1);
+    if (so_far.options.depth == Depth::screening && std::exchange(said, line) != line) tell(line);
+  };
+  check_outputs(settings, job.request.experiment);
+  const workflow::Report done = perform(settings, client, job);
+  if (job.launches != workflow::Launches::written && !done.proposed) return without_proposal(settings, done);
+  const Result& result = done.answer.result;
+  if (!result.tuning) return status_of(done);
+  const bool has_baseline = std::ranges::count(result.variants, settings.baseline, &Variant::name) > 0;
+  Settings reading = settings;
+  if (!has_baseline) reading.baseline.reset();
+  const explain::Choices choices = choices_of(reading, result.variants);
+  deliver(result, choices, settings.outputs, report::result_text(result, choices, false));
+  if (done.answer.outcome != Outcome::done) return status_of(done);
+  if (explain::single_choices(*result.tuning).empty()) return Status::variant_failed;
+  if (settings.write_winner) {
+    // The file may have been edited during the search.
+    os::write_file(settings.target,
+                   workflow::with_winner({settings.target, read_text_file(settings.target)}, result).text);
+    tell(fmt::format("Wrote the winner into {}.", settings.target));
+  }
+  return Status::ok;
 }
 
 Status init(const Settings& settings) {

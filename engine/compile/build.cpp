@@ -10,6 +10,7 @@
 #include "os/errors.hpp"
 #include "source/launch_sites.hpp"
 #include "source/outline.hpp"
+#include "source/placeholders.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::compile {
@@ -42,7 +43,8 @@ Unit with_instantiations(const Unit& unit, const std::vector<Unit>& units, const
 
 /// When the shared compile fails, finds out whether the fault is this variant's or another's instantiation.
 ModulePtr module_for(ModuleCache& cache, Unit unit, const VariantSpec& variant) {
-  if (ModulePtr shared = cache.get(unit).get(); shared->ok() || unit.instantiations.empty()) return shared;
+  if (ModulePtr shared = cache.get(unit).get(); shared->ok() || unit.instantiations.empty() || unit.specialised)
+    return shared;
   unit.instantiations.clear();
   ModulePtr bare = cache.get(unit).get();
   add_instantiations(variant, unit);
@@ -150,11 +152,30 @@ void add_every_kernel(ModuleCache& cache, const Unit& unit, const VariantSpec& a
   }
   for (VariantSpec& variant : every_kernel(*module)) {
     variant.flags = any.flags;
+    variant.specialised = any.specialised;
     variant.overrides.source = any.overrides.source;
     const auto has_name = [&](const Built& other) { return other.spec.name == variant.name; };
     if (std::ranges::any_of(built, has_name)) variant.name += " in " + unit.source;
     built.push_back(finish(cache, module->unit(), variant));
   }
+}
+
+/// The source's own #define of a macro would outrank the flag, and every point of a sweep would be the same.
+void override_macros(std::span<const std::string> macros, Unit& unit) {
+  for (const std::string& macro : macros) {
+    const std::string start = fmt::format("#define {} ", macro);
+    for (const std::string& directive : unit.flags.directives) {
+      if (!directive.starts_with(start)) continue;
+      for (TextFile& file : unit.files)
+        file.text = with_macro_value(std::move(file.text), macro, after(directive, start));
+    }
+  }
+}
+
+Unit own_unit(const Bundle& bundle, const Experiment& experiment, const VariantSpec& variant, const std::string& arch) {
+  Unit unit = unit_of(bundle, experiment, variant, arch);
+  if (unit.specialised) add_instantiations(variant, unit);
+  return unit;
 }
 
 bool may_hold_kernels(const Bundle& bundle, const std::string& source) {
@@ -189,7 +210,9 @@ Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSp
   Unit unit{.files = bundle.sources,
             .source = bundle_path(setup_of(experiment, variant).source),
             .flags = flags_of(experiment, variant),
-            .arch = arch};
+            .arch = arch,
+            .specialised = variant.specialised.has_value()};
+  if (variant.specialised) override_macros(*variant.specialised, unit);
   const std::uint32_t wanted = leading_number(after(variant.arch, "_"));
   const std::uint32_t own = leading_number(after(arch, "_"));
   if (variant.arch.starts_with("sm_")) {
@@ -210,21 +233,26 @@ Unit debug_twin(Unit unit) {
   return exact_twin(std::move(unit));
 }
 
-std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
-                         std::vector<VariantSpec> variants, const std::string& arch) {
-  cache.trim();
-  if (variants.empty()) variants.push_back({.kernel = std::string(any_kernel)});
-  if (variants.size() == 1 && variants.front().kernel == any_kernel)
-    return build_every_kernel(cache, bundle, experiment, variants.front(), arch);
+std::vector<Unit> start_building(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
+                                 const std::vector<VariantSpec>& variants, const std::string& arch) {
   std::vector<Unit> bare;
   bare.reserve(variants.size());
-  for (const VariantSpec& variant : variants) bare.push_back(unit_of(bundle, experiment, variant, arch));
+  for (const VariantSpec& variant : variants) bare.push_back(own_unit(bundle, experiment, variant, arch));
   std::vector<Unit> units;
   for (const Unit& unit : bare) {
     units.push_back(with_instantiations(unit, bare, variants));
     cache.get(units.back());
     cache.get(debug_twin(units.back()));
   }
+  return units;
+}
+
+std::vector<Built> build(ModuleCache& cache, const Bundle& bundle, const Experiment& experiment,
+                         std::vector<VariantSpec> variants, const std::string& arch) {
+  if (variants.empty()) variants.push_back({.kernel = std::string(any_kernel)});
+  if (variants.size() == 1 && variants.front().kernel == any_kernel)
+    return build_every_kernel(cache, bundle, experiment, variants.front(), arch);
+  const std::vector<Unit> units = start_building(cache, bundle, experiment, variants, arch);
   std::vector<Built> built;
   built.reserve(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i) built.push_back(finish(cache, units[i], variants[i]));

@@ -51,6 +51,8 @@ std::optional<Scalar> scalar_of(Dwarf_Die& type) {
   const std::string name = text_of(type, DW_AT_name);
   if (name == "__half") return Scalar::f16;
   if (name == "__nv_bfloat16") return Scalar::bf16;
+  if (name == "__nv_fp8_e4m3") return Scalar::e4m3;
+  if (name == "__nv_fp8_e5m2") return Scalar::e5m2;
   const std::uint64_t bytes = number_of(type, DW_AT_byte_size);
   if (dwarf_tag(&type) == DW_TAG_enumeration_type) return integer_of_enum(type, bytes);
   if (dwarf_tag(&type) != DW_TAG_base_type) return std::nullopt;

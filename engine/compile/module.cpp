@@ -6,6 +6,7 @@
 
 #include "compile/build_log.hpp"
 #include "compile/core_slot.hpp"
+#include "compile/disk_cache.hpp"
 #include "compile/names.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
@@ -27,7 +28,7 @@ bool failed(const std::shared_future<ModulePtr>& module) {
 }  // namespace
 
 Module::Module(const Toolkit& toolkit, const Unit& unit, const std::filesystem::path& scratch)
-    : Module(toolkit, unit, translate(toolkit, unit, scratch), scratch) {}
+    : Module(toolkit, unit, (unit.specialised ? translate_or_recall : translate)(toolkit, unit, scratch), scratch) {}
 
 Module::Module(const Toolkit& toolkit, Unit unit, Translation translation, std::filesystem::path scratch,
                std::vector<std::uint32_t> listed)
@@ -140,7 +141,8 @@ std::shared_future<ModulePtr> ModuleCache::get(const Unit& unit) {
 }
 
 void ModuleCache::trim() {
-  constexpr std::size_t kept = 48;
+  // Two rounds of a tuner, each with its debug twins.
+  constexpr std::size_t kept = 96;
   const std::scoped_lock lock(mutex_);
   recent_.remove_if([](const auto& entry) { return failed(entry.second); });
   while (recent_.size() > kept) recent_.pop_back();

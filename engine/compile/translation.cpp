@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/build_log.hpp"
 #include "compile/mending.hpp"
 #include "compile/names.hpp"
 #include "compile/nvcc.hpp"
@@ -94,6 +95,12 @@ Translation run_nvcc(const Toolkit& toolkit, const Unit& unit, std::vector<std::
   return translation;
 }
 
+/// Many of a tuner's values fail so, and no other compiler or mending would change that.
+bool is_refused_for_its_values(const Unit& unit, const Translation& translation) {
+  const std::string error = unit.specialised && !translation.ok() ? first_error(translation.log) : "";
+  return contains(error, "static assertion failed") || contains(error, "uses too much shared data");
+}
+
 Translation translate_as_given(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
   const os::ScratchFolder folder(scratch);
   const SourceMap sources = place_sources(unit, folder);
@@ -113,7 +120,8 @@ Translation translate_as_given(const Toolkit& toolkit, const Unit& unit, const f
     if (!translation.ok()) check_no_stand_in_was_read(translation.log);
     rescue_signatures();
   }
-  if (!translation.ok() && toolkit.nvcc) {
+  const bool goes_on = !translation.ok() && !is_refused_for_its_values(unit, translation);
+  if (goes_on && toolkit.nvcc) {
     Translation by_nvcc = run_nvcc(toolkit, unit, options, folder.put("unit.cu", text + probes_text(unit)));
     // An nvcc that fails on any source must not hide what NVRTC found in this one.
     if (const auto refusal = host_compiler_refusal(by_nvcc.log); refusal && !translation.compiler.empty()) {
@@ -124,7 +132,7 @@ Translation translate_as_given(const Toolkit& toolkit, const Unit& unit, const f
     }
   } else if (translation.compiler.empty()) {
     throw SetupError("No CUDA compiler for this source was found (nvcc). " + toolkit_remedy());
-  } else if (!translation.ok()) {
+  } else if (goes_on) {
     translation.log += "\nOnly NVRTC was tried, and it takes no host code: nvcc was not found. " + toolkit_remedy();
   }
   translation.log = sources.cleaned(std::move(translation.log));
@@ -195,7 +203,7 @@ os::Finished call_nvcc(const Toolkit& toolkit, std::vector<std::string> options,
 Translation translate(const Toolkit& toolkit, const Unit& unit, const fs::path& scratch) {
   constexpr int most_rounds = 12;
   Translation latest = translate_as_given(toolkit, unit, scratch);
-  if (latest.ok()) return latest;
+  if (latest.ok() || is_refused_for_its_values(unit, latest)) return latest;
   Unit mended = unit;
   std::string notes;
   // What fails after a guess at what the kernels do not need may fail because of that guess.

@@ -43,6 +43,7 @@ class BoundsEstimator {
     bounds_.from_counters = share_of("issue_use") && share_of("sm_use");
     bounds_.busy_sms = std::max(share_of("sm_use").value_or(std::min(1.0, blocks / device_->sm_count)), 1e-3);
     if (work_->basis != Basis::listing) count_pipes();
+    weigh_tensor_work();
     if (bounds_.from_counters) {
       read_units();
       read_waits();
@@ -78,6 +79,14 @@ class BoundsEstimator {
         set_pipe(pipe, load.at(static_cast<std::size_t>(pipe)) * warp_size / *width / sm_cycles);
     }
     if (!bounds_.from_counters) set(Resource::issue, total_of(load) / schedulers / sm_cycles);
+  }
+
+  /// Tensor instructions differ in size a thousandfold, so their operations count, and not their number.
+  void weigh_tensor_work() {
+    double share = 0;
+    for (const auto& [type, rate] : row_->figures.ops_by_type)
+      share += is_tensor(type) ? rate.share_of_peak.value_or(0) : 0;
+    if (share > 0) set_pipe(Pipe::tensor, share / bounds_.busy_sms);
   }
 
   void read_units() {
@@ -127,7 +136,7 @@ class BoundsEstimator {
 
   void estimate_from_counts() {
     const Shape& shape = row_->point->shape;
-    const auto occupancy = isa::occupancy_of(*device_, *row_->variant->code, shape);
+    const auto occupancy = isa::occupancy_of(*device_, *row_->code(), shape);
     const double blocks_at_once =
         std::min(volume(shape.grid), static_cast<double>(occupancy ? occupancy->blocks_per_sm : 1) * device_->sm_count);
     set(Resource::chain, total_of(load_of(*work_)) / (blocks_at_once * std::ceil(volume(shape.block) / warp_size)) *
@@ -189,7 +198,7 @@ double Bounds::exposure(std::initializer_list<Resource> resources) const {
 }
 
 Bounds bounds_of(const Result& result, const Row& row, const Work& work) {
-  if (!result.device || result.device->sm_count == 0 || !row.figures.time_ns || !row.variant->code) return {};
+  if (!result.device || result.device->sm_count == 0 || !row.figures.time_ns || !row.code()) return {};
   return BoundsEstimator(*result.device, result.method.calibration.value_or(Calibration{}), row, work).account();
 }
 

@@ -36,6 +36,9 @@ struct Row {
   std::vector<OutputCheck> accuracy;  ///< Against the reference variant.
 
   [[nodiscard]] Side side() const { return {variant, point}; }
+  /// Of one of its launches, or of the longest. Null where it did not compile.
+  [[nodiscard]] const CodePtr& code(std::size_t launch) const { return variant->code_at(*point, launch); }
+  [[nodiscard]] const CodePtr& code() const { return code(variant->main_launch()); }
   [[nodiscard]] const std::optional<std::string>& error() const { return point->error ? point->error : variant->error; }
 };
 

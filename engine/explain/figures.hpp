@@ -11,6 +11,7 @@ namespace warpmeter::explain {
 struct Rate {
   double per_second = 0;
   std::optional<double> share_of_peak;
+  bool peak_is_certain = true;  ///< False: it is from public tables, and not from the GPU or its maker.
 };
 
 /// What follows from one point's facts. A figure that cannot be had is absent.
@@ -29,7 +30,8 @@ struct Figures {
   /// Whether the tensor cores do far more with each byte than a pass over the data would.
   [[nodiscard]] bool is_tensor_work() const {
     constexpr double ops_a_byte = 50;
-    return ops_type == OpsType::tensor && ops && dram_bytes && ops->per_second > ops_a_byte * dram_bytes->per_second;
+    return ops_type && is_tensor(*ops_type) && ops && dram_bytes &&
+           ops->per_second > ops_a_byte * dram_bytes->per_second;
   }
 };
 
@@ -38,6 +40,23 @@ Figures figures_of(const Result& result, const Point& point);
 /// The type that a kernel is about. Integer arithmetic in a floating-point kernel is mostly addresses and counters,
 /// so it wins only where floating point is all but absent.
 std::optional<OpsType> main_ops_type(const Executed& executed);
+
+/// "FP32", "tensor FP16".
+std::string type_label(OpsType type);
+
+/// "63%", or "about 63%" where the peak is uncertain. Empty without a peak.
+std::string share_text(const Rate& rate);
+
+struct Peak {
+  std::optional<double> per_second;
+  bool certain = true;
+};
+
+/// The one that the point's counters give, or else the one known for such a GPU.
+Peak peak_of(const Device& device, const Point& point, OpsType type, double clock_hz);
+
+/// A rate of arithmetic at a point that has a time, held against its peak.
+Rate ops_rate(const Device& device, const Point& point, OpsType type, double per_second);
 
 std::optional<double> counter(const Point& point, const std::string& id);
 

@@ -109,7 +109,7 @@ std::string place_text(const Result& result, const Place& place) {
 std::vector<std::string> instructions_at(const Comparison& comparison, const Finding& finding, const Place& place) {
   const auto row = std::ranges::find_if(
       comparison.rows, [&](const Row& each) { return each.variant->name == finding.variants.front(); });
-  const Code& code = *row->variant->code_of(place.launch);
+  const Code& code = *row->code(place.launch);
   std::vector<std::string> texts;
   texts.reserve(place.instructions.size());
   for (const std::uint32_t index : place.instructions)

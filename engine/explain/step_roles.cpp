@@ -44,6 +44,7 @@ Pipe pipe_of(InstructionClass kind, bool multiplies) {
     case fp32: return Pipe::fp32;
     case fp64: return Pipe::fp64;
     case fp16: return Pipe::fp16;
+    case tensor: return Pipe::tensor;
     case integer: return multiplies ? Pipe::multiply : Pipe::logic;
     case compare: return Pipe::logic;
     case special:
@@ -134,15 +135,6 @@ double ptx_length(const ptx::Statement& instruction, InstructionClass kind) {
   return opcode.ends_with("f32") ? 10 : 18;
 }
 
-double ptx_bytes(std::string_view opcode) {
-  double bytes = 4;
-  if (opcode.ends_with("64")) bytes = 8;
-  if (opcode.ends_with("16")) bytes = 2;
-  if (opcode.ends_with('8') && !opcode.ends_with("128")) bytes = 1;
-  if (contains(opcode, ".v4")) return 4 * bytes;
-  return contains(opcode, ".v2") ? 2 * bytes : bytes;
-}
-
 void describe_ptx(const ptx::Statement& instruction, const RoutineLines& lines, Step& step) {
   const std::string& opcode = step.opcode = instruction.mnemonic();
   const InstructionClass kind = step.kind = isa::classify_ptx(instruction);
@@ -159,7 +151,8 @@ void describe_ptx(const ptx::Statement& instruction, const RoutineLines& lines, 
   step.mark(Role::indexed, (kind == local || kind == constant) && contains(instruction.text, "[%r"));
   step.mark(Role::effect, kind == atomic || (kind == global && !opcode.starts_with("ld")) ||
                               starts_with_any(opcode, {"call", "wmma.store"}));
-  if (step.pipe == Pipe::memory) step.turns = step.lanes * ptx_bytes(opcode) / (step.on_shared ? 128 : 32);
+  if (step.pipe == Pipe::memory)
+    step.turns = step.lanes * static_cast<double>(isa::access_bytes(instruction)) / (step.on_shared ? 128 : 32);
 }
 
 /// Code::arch begins as in sm_86.

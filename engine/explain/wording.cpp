@@ -52,14 +52,14 @@ std::string wrong_headline(const Comparison& comparison, const Row& wrong) {
 
 /// ", at 63% of the DRAM peak": whichever of memory and arithmetic it comes nearer to.
 std::string nearest_peak_text(const Figures& figures) {
-  if (figures.is_tensor_work())
+  if (figures.is_tensor_work() && !figures.ops->share_of_peak)
     return fmt::format(", at {} on the tensor cores", with_prefix(figures.ops->per_second, "FLOP/s"));
-  const double memory = figures.dram_bytes.value_or(Rate{}).share_of_peak.value_or(0);
-  const double arithmetic = figures.ops.value_or(Rate{}).share_of_peak.value_or(0);
-  if (memory == 0 && arithmetic == 0) return {};
-  std::string peak(memory >= arithmetic ? "DRAM" : name_of(*figures.ops_type));
-  std::ranges::transform(peak, peak.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
-  return fmt::format(", at {} of the {} peak", percent_text(std::max(memory, arithmetic)), peak);
+  const Rate memory = figures.dram_bytes.value_or(Rate{});
+  const Rate arithmetic = figures.ops.value_or(Rate{});
+  const bool moves = memory.share_of_peak.value_or(0) >= arithmetic.share_of_peak.value_or(0);
+  const Rate& nearer = moves ? memory : arithmetic;
+  if (nearer.share_of_peak.value_or(0) == 0) return {};
+  return fmt::format(", at {} of the {} peak", share_text(nearer), moves ? "DRAM" : type_label(*figures.ops_type));
 }
 
 bool is_timed(const Row& row) { return row.figures.time_ns && !row.variant->trial; }

@@ -89,10 +89,10 @@ std::string Work::commonest(const StepFilter& filter) const {
 }
 
 Work work_of(const Row& row) {
-  if (!row.variant->code) return {};
+  if (!row.code()) return {};
   Work work;
   for (std::size_t launch = 0; launch < row.variant->listed_launches(); ++launch) {
-    Work part = work_of_launch(*row.variant->code_of(launch), row.point->launch(launch));
+    Work part = work_of_launch(*row.code(launch), row.point->launch(launch));
     // Steps of two kinds cannot be added up.
     if (launch > 0 && part.basis != work.basis) continue;
     for (Step& step : part.steps) step.launch = launch;

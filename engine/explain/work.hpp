@@ -12,9 +12,10 @@
 namespace warpmeter::explain {
 
 /// The unit that executes an instruction.
-enum class Pipe : std::uint8_t { fp32, fp64, fp16, multiply, logic, special, memory, none };
+enum class Pipe : std::uint8_t { fp32, fp64, fp16, multiply, logic, special, memory, tensor, none };
 constexpr auto enum_names(Pipe) {
-  return spelled("FP32", "FP64", "FP16", "integer multiply", "integer and logic", "special-function", "load/store", "");
+  return spelled("FP32", "FP64", "FP16", "integer multiply", "integer and logic", "special-function", "load/store",
+                 "tensor", "");
 }
 
 /// What an instruction is there for. It may be several of these.

@@ -303,7 +303,10 @@ RowSpec read_row(const toml::table& variant) {
   const toml::table* row = table_at(variant, "row");
   if (row == nullptr) return {.variant = key_of(variant)};
   allow_only(*row, {"steps", "expects", "lanes", "ops", "bytes", "latency", "against_memcpy", "stands_for", "together",
-                    "note"});
+                    "note", "peak"});
+  const std::optional<OpsType> peak = enum_named<OpsType>(text_at(*row, "peak"));
+  if (row->contains("peak") && !peak)
+    fail(*row, "peak is no type of arithmetic. Write one such as \"fp32\" or \"tensor-fp16\".");
   return {.variant = key_of(variant),
           .steps = count_at(*row, "steps", 0),
           .expects = texts_at(*row, "expects"),
@@ -314,7 +317,8 @@ RowSpec read_row(const toml::table& variant) {
           .against_memcpy = flag_at(*row, "against_memcpy"),
           .stands_for = text_at(*row, "stands_for"),
           .together = texts_at(*row, "together"),
-          .note = text_at(*row, "note")};
+          .note = text_at(*row, "note"),
+          .peak = peak};
 }
 
 /// A pair expects what its two types do.

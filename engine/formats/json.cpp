@@ -53,8 +53,12 @@ void from_json(const Json& in, Bundle& value) {
 WARPMETER_JSON_DEFINE(Axis, name, values)
 WARPMETER_JSON_DEFINE(VariantKey, group, name)
 WARPMETER_JSON_DEFINE(CheckSpec, atol, rtol, expect)
+WARPMETER_JSON_DEFINE(Configuration, of, choice)
+WARPMETER_JSON_DEFINE(Score, standing, reason, time_ns, low_ns, high_ns, finalist, digest)
+WARPMETER_JSON_DEFINE(Tried, configuration, scores)
+WARPMETER_JSON_DEFINE(Tuning, axes, where, combinations, allowed, resumed, tried, start, standard, doubt)
 WARPMETER_JSON_DEFINE(RunOptions, grid, block, set, sweeps, skipped, cache, timer, timeout_seconds, counters, stalls,
-                      extra_metrics, device, check, cuts)
+                      extra_metrics, device, check, cuts, configurations, depth)
 WARPMETER_JSON_DEFINE(Device, name, ordinal, capability, sm_count, clock_hz, memory_clock_hz, memory_bus_bits,
                       memory_bytes, l2_bytes, threads_per_block, threads_per_sm, blocks_per_sm, registers_per_sm,
                       shared_bytes_per_block, shared_bytes_per_sm, reserved_shared_bytes, largest_block, largest_grid,
@@ -196,24 +200,26 @@ void to_json(Json& out, const Point& value) {
   if (!value.launches.empty()) out["launches"] = value.launches;
   if (value.in_program) out["in_program"] = *value.in_program;
   if (value.cuts) out["cuts"] = *value.cuts;
+  if (value.build) out["build"] = *value.build;
+  write_unless_empty(out, "digest", value.digest);
 }
 
 void from_json(const Json& in, Point& value) {
   from_json(in, static_cast<LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches,
-                      in_program, cuts)
+                      in_program, cuts, build, digest)
 }
 
 WARPMETER_JSON_DEFINE(Trial, finding, of, against)
 WARPMETER_JSON_DEFINE(Variant, name, group, kernel, launches, source, flags, reference, cache, trial, ordinal,
-                      work_unit, error, build_log, code, points, check, launch_code, longest)
+                      work_unit, error, build_log, code, points, check, launch_code, longest, builds)
 WARPMETER_JSON_DEFINE(Versions, warpmeter, cuda, driver)
 WARPMETER_JSON_DEFINE(Calibration, launch_ns, cycles_a_block, dependent_cycles, dram_latency_ns, dram_share, l2_share,
                       l2_lookup_share, atomic_share, with_counters)
 WARPMETER_JSON_DEFINE(Method, timer, timer_step_ns, counters_missing, unknown_metrics, other_load, calibration)
 WARPMETER_JSON_DEFINE(DeviceCopy, bytes, timing)
 WARPMETER_JSON_DEFINE(Result, title, created, experiment, options, versions, device, method, axes, variants,
-                      differences, device_copy, program_output)
+                      differences, device_copy, program_output, tuning)
 
 }  // namespace warpmeter
 

@@ -66,11 +66,30 @@ void check_cuts(const CutStudy& study, const Variant& variant) {
           "a time is impossible");
 }
 
+}  // namespace
+
 bool is_measured(const Point& point) {
   return point.timing || !point.counters.empty() || point.executed || point.ptx_executed || point.stalls;
 }
 
-}  // namespace
+void check_tuning(const Tuning& tuning, std::size_t points) {
+  for (const Tried& tried : tuning.tried) {
+    require(tried.scores.size() == points, "a configuration's scores do not match the sweep");
+    for (const Score& score : tried.scores) {
+      require(score.standing == Standing::failed ||
+                  std::ranges::all_of(std::array{score.time_ns, score.low_ns, score.high_ns}, is_time),
+              "a time is impossible");
+    }
+  }
+}
+
+void check_build(std::span<const CodePtr> build, const Variant& variant, const Bundle& bundle) {
+  require(variant.code && build.size() == variant.listed_launches(), "a build does not match its launches");
+  for (const CodePtr& code : build) {
+    require(code != nullptr, "a launch has no code");
+    check_code(*code, bundle);
+  }
+}
 
 void check_can_be_measured(const Result& result) { require(result.device.has_value(), "measurements name no GPU"); }
 
@@ -97,12 +116,13 @@ void check_method(const Method& method) {
 }
 
 void check_point(const Point& point, const Variant& variant) {
-  check_launch(point, variant.code);
+  require(!point.build || *point.build < variant.builds.size(), "a point names a build that it lacks");
+  check_launch(point, variant.code_at(point, variant.main_launch()));
   if (point.cuts) check_cuts(*point.cuts, variant);
   if (const auto& own = point.in_program)
     require(is_time(own->time_ns.value_or(1)) && is_time(own->warm_ns.value_or(1)), "a time is impossible");
   require(point.launches.size() == variant.launch_code.size(), "a point's launches do not match their code");
-  for (std::size_t i = 0; i < point.launches.size(); ++i) check_launch(point.launches[i], variant.launch_code[i]);
+  for (std::size_t i = 0; i < point.launches.size(); ++i) check_launch(point.launches[i], variant.code_at(point, i));
 }
 
 void check_variant(const Variant& variant, const Bundle& bundle) {
@@ -112,6 +132,7 @@ void check_variant(const Variant& variant, const Bundle& bundle) {
     check_code(*code, bundle);
   }
   require(variant.main_launch() < variant.listed_launches(), "the longest launch is not among the launches");
+  for (const std::vector<CodePtr>& build : variant.builds) check_build(build, variant, bundle);
   for (const Point& point : variant.points) check_point(point, variant);
 }
 
@@ -123,6 +144,7 @@ void check_result(const Result& result) {
   }
   check_result_size(result.variants.size(), result.variants.size() * points);
   check_method(result.method);
+  if (result.tuning) check_tuning(*result.tuning, points);
   require(!result.device || (is_clock(result.device->clock_hz) && is_clock(result.device->memory_clock_hz)),
           "a clock is impossible");
   require(!result.device_copy || is_possible(result.device_copy->timing), "a time is impossible");

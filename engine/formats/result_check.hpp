@@ -12,7 +12,10 @@ void check_can_be_measured(const Result& result);
 void check_method(const Method& method);
 void check_variant(const Variant& variant, const Bundle& bundle);
 void check_point(const Point& point, const Variant& variant);
+void check_build(std::span<const CodePtr> build, const Variant& variant, const Bundle& bundle);
+void check_tuning(const Tuning& tuning, std::size_t points);
 
+bool is_measured(const Point& point);
 bool is_possible(const Timing& timing);
 bool is_possible_calibration(const Calibration& gpu);
 bool is_possible_counter(const Counters::value_type& counter);

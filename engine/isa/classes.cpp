@@ -29,14 +29,17 @@ const std::unordered_map<std::string_view, InstructionClass>& classes_by_opcode(
         {compare,
          "ISETP ISET FSETP FSET DSETP HSETP2 HSET2 FCHK PLOP3 PSETP SEL FSEL UISETP UPLOP3 USEL UFSETP P2R R2P"},
         {branch, "BRA BRX BRXU JMP JMX CALL CAL RET EXIT BSSY BSYNC BREAK BMOV SSY SYNC PBK BRK YIELD LEPC KILL BPT"},
-        {global, "LDG STG LD ST LDGSTS TEX TLD TLD4 TXD TXQ SULD SUST UBLKCP UTMALDG UTMASTG CCTL"},
+        {global,
+         "LDG STG LD ST LDGSTS TEX TLD TLD4 TXD TXQ SULD SUST UBLKCP UBLKRED UBLKPF UTMALDG UTMASTG UTMAREDG UTMAPF "
+         "UTMACCTL CCTL"},
         {shared, "LDS STS LDSM STSM"},
         {local, "LDL STL"},
         {constant, "LDC ULDC LDCU"},
         {atomic, "ATOM ATOMG ATOMS RED REDG SUATOM SURED"},
         {sync,
-         "BAR WARPSYNC MEMBAR FENCE DEPBAR LDGDEPBAR ERRBAR SHFL VOTE VOTEU MATCH REDUX CREDUX ELECT SYNCS NANOSLEEP"},
-        {move, "MOV MOV32I UMOV S2R S2UR CS2R CS2UR R2UR MOVM"},
+         "BAR WARPSYNC MEMBAR FENCE DEPBAR LDGDEPBAR ERRBAR SHFL VOTE VOTEU MATCH REDUX CREDUX ELECT SYNCS NANOSLEEP "
+         "ARRIVES WARPGROUP UTMACMDFLUSH UTCBAR"},
+        {move, "MOV MOV32I UMOV S2R S2UR CS2R CS2UR R2UR MOVM LDTM STTM"},
     }};
     std::unordered_map<std::string_view, InstructionClass> map;
     for (const auto& [kind, opcodes] : members) {
@@ -91,8 +94,25 @@ std::uint64_t matrix_products(const Instruction& instruction) {
 }
 
 std::uint64_t matrix_ops(const Instruction& instruction) {
+  // The compiler makes a GMMA with no destination to serve as a fence.
+  if (instruction.operands.starts_with("RZ")) return 0;
   const std::uint64_t threads = instruction.opcode.ends_with("GMMA") ? 128 : 32;  // Four warps share a GMMA.
-  return 2 * matrix_products(instruction) / threads;
+  // Half of a sparse instruction's products are left out. Only those that are made count against the dense peak.
+  return (has_modifier(instruction, "SP") ? 1 : 2) * matrix_products(instruction) / threads;
+}
+
+OpsType matrix_type(const Instruction& instruction) {
+  const std::string& opcode = instruction.opcode;
+  const auto has_any = [&](std::string_view modifiers) {
+    return std::ranges::any_of(split(instruction.modifiers, '.'),
+                               [&](std::string_view each) { return is_among(each, modifiers); });
+  };
+  if (opcode == "DMMA") return OpsType::tensor_fp64;
+  if (is_among(opcode, "QMMA QGMMA")) return OpsType::tensor_fp8;
+  if (is_among(opcode, "IMMA IGMMA") && !has_any("S4 U4")) return OpsType::tensor_int8;
+  if (!is_among(opcode, "HMMA HGMMA")) return OpsType::tensor;
+  if (has_any("TF32")) return OpsType::tensor_tf32;
+  return has_any("BF16") ? OpsType::tensor_bf16 : OpsType::tensor_fp16;
 }
 
 std::uint64_t integer_ops(const Instruction& instruction) {
@@ -119,13 +139,16 @@ std::optional<Arithmetic> arithmetic_of(const Instruction& instruction) {
     case fp64: return Arithmetic{OpsType::fp64, fused};
     case fp16: return Arithmetic{contains(instruction.modifiers, "BF16") ? OpsType::bf16 : OpsType::fp16, 2 * fused};
     case special: return Arithmetic{contains(instruction.modifiers, "64H") ? OpsType::fp64 : OpsType::fp32, 1};
-    case tensor: return Arithmetic{OpsType::tensor, matrix_ops(instruction)};
+    case tensor: return Arithmetic{matrix_type(instruction), matrix_ops(instruction)};
     case integer: return Arithmetic{OpsType::int32, integer_ops(instruction)};
     default: return std::nullopt;
   }
 }
 
 std::uint64_t access_bytes(const Instruction& instruction) {
+  // Each of one, two or four 8 × 8 matrices has a word in every lane.
+  if (is_among(instruction.opcode, "LDSM STSM"))
+    return instruction.modifiers.ends_with(".4") ? 16 : instruction.modifiers.ends_with(".2") ? 8 : 4;
   constexpr std::array<std::pair<std::string_view, std::uint64_t>, 7> widths{
       {{"U8", 1}, {"S8", 1}, {"U16", 2}, {"S16", 2}, {"64", 8}, {"128", 16}, {"256", 32}}};
   for (const auto& [modifier, bytes] : widths) {

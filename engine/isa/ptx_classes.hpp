@@ -11,6 +11,9 @@ namespace warpmeter::isa {
 /// names no memory is global, unless it goes through the stack pointer.
 InstructionClass classify_ptx(const ptx::Statement& instruction);
 
+/// The bytes that each thread moves in a load, a store or a copy; 0 where the instruction does not say.
+std::uint64_t access_bytes(const ptx::Statement& instruction);
+
 /// Sums the executions of each instruction by class, by type of arithmetic, and into global-memory bytes.
 Executed tally_ptx(std::span<const ptx::Statement> instructions, std::span<const Executions> executions);
 

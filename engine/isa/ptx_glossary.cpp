@@ -66,6 +66,7 @@ constexpr Gloss ptx_opcodes[] = {
     {"activemask", "Gives a mask of the lanes that are active here."},
     {"nanosleep", "Pauses the thread for roughly a given time."},
     {"mma wmma wgmma", "A step of a matrix multiply-add that many threads make together on tensor cores."},
+    {"tcgen05", "Works on the tensor cores of Blackwell, which keep their sums in a memory of their own."},
     {"ldmatrix stmatrix", "Moves small matrices between shared memory and the lanes' registers."},
 };
 
@@ -91,6 +92,19 @@ constexpr Gloss modifiers[] = {
     {"ftz", "values too small to be normal become zero"},
     {"sat", "the result is clamped"},
     {"wide", "the result is twice as wide"},
+    {"async", "the copy goes on in the background, and needs no register for the data"},
+    {"bulk", "one thread starts the copy of a whole range, which the tensor memory accelerator (TMA) makes"},
+    {"tensor", "a tensor map describes the tile to copy"},
+    {"commit_group", "closes the group of what has been started so far"},
+    {"wait_group", "waits until at most that many groups are unfinished"},
+    {"wait_all", "waits for all of this thread's copies"},
+    {"ca", "kept in L1 and L2"},
+    {"cg", "kept in L2 only"},
+    {"x1 x2 x4", "that many 8 × 8 matrices"},
+    {"trans", "each matrix is transposed"},
+    {"bf16", "bfloat16: a float's range with 8 bits of precision"},
+    {"tf32", "TF32: a float with 11 bits of precision"},
+    {"e4m3 e5m2", "FP8: a float with that many bits of exponent and of fraction"},
     {"uni", "all lanes go the same way"},
 };
 

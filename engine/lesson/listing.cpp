@@ -102,7 +102,7 @@ Listing listing_of(const ListingSpec& spec, const Step& step, const Result* resu
   if (result == nullptr) return listing;
   const Marks marks(step, result->experiment);
   for (const explain::Row& row : explain::compare(*result, step.group, point).rows) {
-    const CodePtr& code = row.variant->code;
+    const CodePtr& code = row.code();
     if (row.variant->name != spec.variant || !code) continue;
     std::vector<Entry> entries = spec.ptx ? ptx_entries(*code, marks) : sass_entries(*code, *row.point, marks);
     const auto unwanted = [&](const Entry& entry) { return std::ranges::count(spec.opcodes, entry.opcode) == 0; };

@@ -36,7 +36,7 @@ Read counted(std::string id, double scale = 1) {
 }
 
 Read compiled(std::uint32_t Code::* member) {
-  return [member](const Result&, const Row& row) { return member_of(row.variant->code, member); };
+  return [member](const Result&, const Row& row) { return member_of(row.code(), member); };
 }
 
 template <class Member>

@@ -215,7 +215,13 @@ numbers::Format format_of(Scalar scalar) {
   using numbers::Kind;
   const auto size = static_cast<unsigned>(size_of(scalar));
   if (!is_real(scalar)) return {size, is_signed(scalar) ? Kind::signed_integer : Kind::unsigned_integer};
-  return {size, scalar == Scalar::f16 ? Kind::half : scalar == Scalar::bf16 ? Kind::bfloat16 : Kind::real};
+  switch (scalar) {
+    case Scalar::f16: return {size, Kind::half};
+    case Scalar::bf16: return {size, Kind::bfloat16};
+    case Scalar::e4m3: return {size, Kind::e4m3};
+    case Scalar::e5m2: return {size, Kind::e5m2};
+    default: return {size, Kind::real};
+  }
 }
 
 Summary summarise(const Helpers& helpers, const Contents& contents, CUdeviceptr start) {

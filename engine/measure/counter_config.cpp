@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/metrics.hpp"
 #include "os/trace.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::measure {
 
 CounterConfig::CounterConfig(const Cupti& cupti, const std::string& chip, std::span<const std::uint8_t> availability,
-                             bool detailed, std::span<const std::string> extra)
+                             MetricSet wanted, std::span<const std::string> extra)
     : cupti_(&cupti) {
   auto start = WARPMETER_CUPTI_PARAMS(
       CUpti_Profiler_Host_Initialize_Params, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
@@ -21,7 +20,7 @@ CounterConfig::CounterConfig(const Cupti& cupti, const std::string& chip, std::s
     api->cuptiProfilerHostDeinitialize(&end);
   });
   for (const Metric& metric : metric_table()) {
-    if (detailed || metric.every_point) choose(metric.id, metric.cupti_names);
+    if (wanted.has(metric)) choose(metric.id, metric.cupti_names);
   }
   for (const std::string& name : extra) choose(name, name);
   schedule_all();

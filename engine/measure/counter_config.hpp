@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "measure/cupti.hpp"
+#include "model/metrics.hpp"
 #include "model/result.hpp"
 
 namespace warpmeter::measure {
@@ -14,10 +15,10 @@ namespace warpmeter::measure {
 /// A set of metrics, resolved for one chip and scheduled into passes. It needs no GPU.
 class CounterConfig {
  public:
-  /// Takes the metric table, or only its `every_point` rows, and the user's extra CUPTI names.
+  /// Takes a part of the metric table, and the user's extra CUPTI names.
   /// `availability` may be empty. Throws CuptiError.
-  CounterConfig(const Cupti& cupti, const std::string& chip, std::span<const std::uint8_t> availability, bool detailed,
-                std::span<const std::string> extra);
+  CounterConfig(const Cupti& cupti, const std::string& chip, std::span<const std::uint8_t> availability,
+                MetricSet wanted, std::span<const std::string> extra);
 
   [[nodiscard]] std::span<const std::uint8_t> image() const { return image_; }
   [[nodiscard]] std::vector<const char*> cupti_names() const;

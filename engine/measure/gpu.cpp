@@ -70,18 +70,18 @@ const std::string& Gpu::chip() {
   return chip_;
 }
 
-std::shared_future<CounterConfig> Gpu::counter_config(bool detailed, const std::vector<std::string>& extra_metrics) {
+std::shared_future<CounterConfig> Gpu::counter_config(MetricSet wanted, const std::vector<std::string>& extra_metrics) {
   chip();
   if (!extra_metrics.empty() || may_lack_counters(set_up_of(device_))) follow_counter_list();
   if (follows_list_ && availability_.empty()) availability_ = RangeProfiler::availability(cupti(), context());
   if (std::exchange(extra_metrics_, extra_metrics) != extra_metrics) configs_.clear();
-  std::shared_future<CounterConfig>& config = configs_[detailed];
+  std::shared_future<CounterConfig>& config = configs_[wanted];
   if (!config.valid()) {
-    config = std::async(std::launch::async, [this, detailed, extra_metrics] {
+    config = std::async(std::launch::async, [this, wanted, extra_metrics] {
       static std::mutex one_at_a_time;
       const std::scoped_lock lock(one_at_a_time);
       const os::Span span("CUPTI: scheduling counters");
-      return CounterConfig(cupti(), chip_, availability_, detailed, extra_metrics);
+      return CounterConfig(cupti(), chip_, availability_, wanted, extra_metrics);
     });
   }
   return config;

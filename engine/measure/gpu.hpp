@@ -42,7 +42,7 @@ class Gpu {
   [[nodiscard]] const Cupti& cupti() const;
   const std::string& chip();
   /// It is worked out on another thread, from the first call.
-  std::shared_future<CounterConfig> counter_config(bool detailed, const std::vector<std::string>& extra_metrics);
+  std::shared_future<CounterConfig> counter_config(MetricSet wanted, const std::vector<std::string>& extra_metrics);
   /// Makes the next configurations follow the driver's list of the counters that this context may read. The list costs
   /// some 80 ms, and the metric table needs none on a whole GPU that CUPTI knows. Returns false if they already do.
   bool follow_counter_list();
@@ -60,7 +60,7 @@ class Gpu {
   bool follows_list_ = false;
   std::vector<std::uint8_t> availability_;
   std::vector<std::string> extra_metrics_;
-  std::map<bool, std::shared_future<CounterConfig>> configs_;  ///< With `extra_metrics_`, by whether detailed.
+  std::map<MetricSet, std::shared_future<CounterConfig>> configs_;  ///< With `extra_metrics_`, by whether detailed.
 };
 
 }  // namespace warpmeter::measure

@@ -13,7 +13,7 @@ namespace warpmeter::measure::numbers {
 
 using u64 = unsigned long long;
 
-enum class Kind : unsigned { unsigned_integer, signed_integer, half, bfloat16, real };
+enum class Kind : unsigned { unsigned_integer, signed_integer, half, bfloat16, e4m3, e5m2, real };
 
 struct Format {
   unsigned size = 1;
@@ -101,11 +101,17 @@ WARPMETER_SHARED long long sign_extended(u64 bits, unsigned size) {
 }
 
 WARPMETER_SHARED double value_of(u64 bits, Format format) {
-  const auto word = static_cast<unsigned>(bits);
+  // E5M2 is the upper byte of a half.
+  const auto word = static_cast<unsigned>(format.kind == Kind::e5m2 ? bits << 8 : bits);
   switch (format.kind) {
     case Kind::unsigned_integer: return static_cast<double>(bits);
     case Kind::signed_integer: return static_cast<double>(sign_extended(bits, format.size));
     case Kind::bfloat16: return same_bits<float>(word << 16);
+    case Kind::e4m3: {
+      const unsigned special = (word & 0x7f) == 0x7f ? 0x7f800000 : 0;
+      return 0x1p120 * same_bits<float>(((word & 0x80) << 24) | ((word & 0x7f) << 20) | special);
+    }
+    case Kind::e5m2:
     case Kind::half: {
       const unsigned special = (word & 0x7c00) == 0x7c00 ? 0x7f800000 : 0;
       return 0x1p112 * same_bits<float>(((word & 0x8000) << 16) | ((word & 0x7fff) << 13) | special);

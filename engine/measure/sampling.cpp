@@ -40,6 +40,8 @@ class Rounds {
     for (std::size_t i = 0; i < order_.size(); ++i) samples.emplace_back(order_[i], std::move(times[i]));
   }
 
+  void retire(std::size_t job) { std::erase(order_, job); }
+
   void forget() {
     rounds_.clear();
     clocks_.clear();
@@ -111,6 +113,25 @@ bool enough_samples(std::span<const Timing> timings, const SamplingPlan& plan, d
   }
   if (all_tight && (count >= usual || seconds > usual_seconds)) return true;
   return std::max(static_cast<double>(count) / most, seconds / plan.budget_seconds) >= (unclear ? 2 : 1);
+}
+
+JobTimings screen(SampleSource& source, std::span<const double> rough_seconds) {
+  constexpr double hopeless = 1.3;
+  const os::Span span("timed launches");
+  Rounds rounds(source, rough_seconds);
+  while (rounds.clocks().size() < (rounds.has_long_job() ? 1U : 2U)) rounds.add();
+  std::vector<double> least;
+  for (const std::vector<Timing>& job : rounds.all_timings())
+    least.push_back(std::ranges::min(total_time(job).samples_ns));
+  // The third sets the pace, since the fastest may be fast for being wrong.
+  std::vector<double> ranked = least;
+  std::ranges::sort(ranked);
+  const double pace = ranked[std::min<std::size_t>(2, ranked.size() - 1)];
+  for (std::size_t job = 0; job < least.size(); ++job) {
+    if (least[job] > hopeless * pace) rounds.retire(job);
+  }
+  while (rounds.clocks().size() < (pace > 4e6 ? 3 : stats::fewest_samples)) rounds.add();
+  return rounds.all_timings();
 }
 
 JobTimings sample(SampleSource& source, std::span<const double> rough_seconds, SamplingPlan plan) {

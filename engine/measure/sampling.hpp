@@ -45,4 +45,7 @@ bool enough_samples(std::span<const Timing> timings, const SamplingPlan& plan, d
 /// alike. Throws TimerUnusable if records keep being lost.
 JobTimings sample(SampleSource& source, std::span<const double> rough_seconds, SamplingPlan plan);
 
+/// The same with just enough samples to rank them. A job far behind the fastest gets one or two.
+JobTimings screen(SampleSource& source, std::span<const double> rough_seconds);
+
 }  // namespace warpmeter::measure

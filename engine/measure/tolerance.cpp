@@ -18,6 +18,8 @@ Precision precision_of(Scalar scalar) {
     case Scalar::f32: return Precision::f32;
     case Scalar::f16: return Precision::f16;
     case Scalar::bf16: return Precision::bf16;
+    case Scalar::e4m3:
+    case Scalar::e5m2: return Precision::f8;
     default: return Precision::f64;
   }
 }

@@ -33,8 +33,29 @@ constexpr auto enum_names(InstructionClass) {
                  "shared", "local", "constant", "atomic", "sync", "move", "other");
 }
 
-enum class OpsType : std::uint8_t { fp32, fp64, fp16, bf16, tensor, int32 };
-constexpr auto enum_names(OpsType) { return spelled("fp32", "fp64", "fp16", "bf16", "tensor", "int32"); }
+/// Work on the tensor cores goes by the type of its inputs. Plain `tensor` is any other, and all of it in an old
+/// result.
+enum class OpsType : std::uint8_t {
+  fp32,
+  fp64,
+  fp16,
+  bf16,
+  int32,
+  tensor,
+  tensor_fp16,
+  tensor_bf16,
+  tensor_tf32,
+  tensor_fp8,
+  tensor_int8,
+  tensor_fp64
+};
+constexpr auto enum_names(OpsType) {
+  return spelled("fp32", "fp64", "fp16", "bf16", "int32", "tensor", "tensor-fp16", "tensor-bf16", "tensor-tf32",
+                 "tensor-fp8", "tensor-int8", "tensor-fp64");
+}
+
+constexpr bool is_tensor(OpsType type) { return type >= OpsType::tensor; }
+constexpr bool is_integer(OpsType type) { return type == OpsType::int32 || type == OpsType::tensor_int8; }
 
 /// How often something executed.
 struct Executions {

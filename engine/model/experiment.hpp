@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "model/counts.hpp"
 #include "model/named_enum.hpp"
 #include "model/outputs.hpp"
 
@@ -104,6 +105,9 @@ struct Trial {
   bool operator==(const Trial&) const = default;
 };
 
+/// Values by "grid", "block" or a parameter's name.
+using Choice = std::map<std::string, Expression>;
+
 struct VariantSpec {
   std::string name;
   std::string group;
@@ -118,6 +122,9 @@ struct VariantSpec {
   std::vector<LaterLaunch> then;
   std::uint32_t line = 0;
   Replayed replay;
+  Choice choice;  ///< What a tuner tries for it. This outranks the run's choices and its own.
+  /// Set once each {NAME} in its kernels and flags has become a value. It holds the macros that got theirs so.
+  std::optional<std::vector<std::string>> specialised;
 };
 
 /// As the kernel of an experiment's only variant, it stands for every kernel of the source.
@@ -147,6 +154,7 @@ struct RowSpec {
   std::string stands_for;             ///< The type that it represents in the matrix.
   std::vector<std::string> together;  ///< The two types of which a step holds one operation each.
   std::string note;
+  std::optional<OpsType> peak;  ///< The peak that its rate is held against.
 };
 
 /// Where a built-in experiment stands in the window's library.

@@ -12,6 +12,16 @@ namespace {
 
 using enum MetricUnit;
 
+constexpr Metric tensor_ops(std::string_view id, std::string_view label, std::string_view names) {
+  return {id, names, count, label, "Operations on the tensor cores, with a multiply-add as two.", true, true};
+}
+
+/// The names go from the newest instruction to the oldest, since a chip's newest sets its peak. Without
+/// _sparsity_off they would give the doubled peak of sparse matrices.
+constexpr Metric tensor_peak(std::string_view id, std::string_view label, std::string_view names) {
+  return {id, names, per_clock, label, "The most dense operations that one SM can do in a clock.", true, true};
+}
+
 // clang-format off
 constexpr std::array table{
   Metric{"warp_instructions", "smsp__inst_executed.sum", count, "Warp instructions",
@@ -85,6 +95,66 @@ constexpr std::array table{
          "Global queue full", "Cycles a warp waited for room in the queue to global and local memory, for each instruction issued."},
   Metric{"stall_shared_queue", "smsp__average_warps_issue_stalled_mio_throttle_per_issue_active.ratio", cycles,
          "Shared queue full", "Cycles a warp waited for room in the queue to shared memory and the special unit, for each instruction issued."},
+  tensor_ops("tensor_fp16", "Tensor operations, FP16",
+         "sm__ops_path_tensor_src_fp16.sum|"
+         "sm__ops_path_tensor_src_fp16_dst_fp32.sum|"
+         "sm__ops_path_tensor_src_fp16_bf16_tf32_dst_fp32.sum"),
+  tensor_peak("peak_fp16", "Tensor peak, FP16",
+         "sm__ops_path_tensor_op_utchmma_src_fp16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hgmma_src_fp16_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hmma_src_fp16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp16_bf16_tf32_dst_fp32.avg.peak_sustained"),
+  tensor_ops("tensor_fp16_narrow", "Tensor operations, FP16 into FP16",
+         "sm__ops_path_tensor_src_fp16_dst_fp16.sum"),
+  tensor_peak("peak_fp16_narrow", "Tensor peak, FP16 into FP16",
+         "sm__ops_path_tensor_op_utchmma_src_fp16_dst_fp16_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hgmma_src_fp16_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hmma_src_fp16_dst_fp16_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp16_dst_fp16_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_bf16", "Tensor operations, BF16",
+         "sm__ops_path_tensor_src_bf16_dst_fp32.sum"),
+  tensor_peak("peak_bf16", "Tensor peak, BF16",
+         "sm__ops_path_tensor_op_utchmma_src_bf16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hgmma_src_bf16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hmma_src_bf16_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_bf16_dst_fp32_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_tf32", "Tensor operations, TF32",
+         "sm__ops_path_tensor_src_tf32_dst_fp32.sum"),
+  tensor_peak("peak_tf32", "Tensor peak, TF32",
+         "sm__ops_path_tensor_op_utchmma_src_tf32_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hgmma_src_tf32_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_hmma_src_tf32_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_tf32_dst_fp32_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_fp8", "Tensor operations, FP8",
+         "sm__ops_path_tensor_src_fp8.sum|"
+         "sm__ops_path_tensor_src_fp8_dst_fp32.sum|"
+         "sm__ops_path_tensor_src_fp4_fp6_fp8_dst_fp32.sum"),
+  tensor_peak("peak_fp8", "Tensor peak, FP8",
+         "sm__ops_path_tensor_op_utcqmma_src_fp4_fp6_fp8_dst_fp32_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp8_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp8_dst_fp32_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_fp8_narrow", "Tensor operations, FP8 into FP16",
+         "sm__ops_path_tensor_src_fp8_dst_fp16.sum|"
+         "sm__ops_path_tensor_src_fp4_fp6_fp8_dst_fp16.sum"),
+  tensor_peak("peak_fp8_narrow", "Tensor peak, FP8 into FP16",
+         "sm__ops_path_tensor_op_utcqmma_src_fp4_fp6_fp8_dst_fp16_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_fp8_dst_fp16_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_int8", "Tensor operations, INT8",
+         "sm__ops_path_tensor_src_int8.sum"),
+  tensor_peak("peak_int8", "Tensor peak, INT8",
+         "sm__ops_path_tensor_op_utcimma_src_int8_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_igmma_src_int8_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_op_imma_src_int8_sparsity_off.avg.peak_sustained|"
+         "sm__ops_path_tensor_src_int8_sparsity_off.avg.peak_sustained"),
+  tensor_ops("tensor_fp64", "Tensor operations, FP64",
+         "sm__ops_path_tensor_src_fp64.sum"),
+  tensor_peak("peak_fp64", "Tensor peak, FP64",
+         "sm__ops_path_tensor_src_fp64.avg.peak_sustained"),
+  Metric{"bulk_loaded", "l1tex__m_xbar2l1tex_read_bytes_mem_global_op_tma_ld.sum", bytes, "Bulk copies in",
+         "Bytes that the tensor memory accelerator (TMA) brought from global into shared memory.", true, true},
+  Metric{"bulk_stored", "l1tex__m_l1tex2xbar_write_bytes_mem_global_op_tma_st.sum", bytes, "Bulk copies out",
+         "Bytes that the tensor memory accelerator (TMA) took from shared to global memory.", true, true},
 };
 // clang-format on
 

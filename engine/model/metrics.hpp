@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -7,7 +8,7 @@
 
 namespace warpmeter {
 
-enum class MetricUnit : std::uint8_t { count, bytes, percent, cycles };
+enum class MetricUnit : std::uint8_t { count, bytes, percent, cycles, per_clock };
 
 /// A hardware counter, described once for the collector and for every output.
 struct Metric {
@@ -17,6 +18,16 @@ struct Metric {
   std::string_view label;
   std::string_view meaning;
   bool every_point = false;  ///< False: collected at detailed points only, since it costs further passes.
+  bool tensor = false;       ///< Collected only for code that may use tensor cores or bulk copies. A chip may lack it.
+};
+
+/// Which rows of the table a run collects.
+struct MetricSet {
+  bool detailed = false;
+  bool tensor = false;
+
+  [[nodiscard]] bool has(const Metric& metric) const { return metric.tensor ? tensor : detailed || metric.every_point; }
+  auto operator<=>(const MetricSet&) const = default;
 };
 
 std::span<const Metric> metric_table();

@@ -22,6 +22,20 @@ struct Axis {
   bool operator==(const Axis&) const = default;
 };
 
+/// A copy of a variant, at values of its own.
+struct Configuration {
+  VariantKey of;
+  Choice choice;
+
+  /// "tiled (BM = 64, block = 256)". With no values, it is the variant's name.
+  [[nodiscard]] std::string name() const;
+  auto operator<=>(const Configuration&) const = default;
+};
+
+/// How much a run measures. The last two stop after times and outputs, and the last takes only a few samples.
+enum class Depth : std::uint8_t { full, times, screening };
+constexpr auto enum_names(Depth) { return spelled("full", "times", "screening"); }
+
 /// What a person chooses for one run, on top of the experiment.
 struct RunOptions {
   std::optional<Expression> grid;
@@ -36,8 +50,10 @@ struct RunOptions {
   bool stalls = false;                     ///< Whether to sample why warps wait, which takes longer.
   std::vector<std::string> extra_metrics;  ///< CUPTI names.
   int device = 0;
-  CheckSpec check;   ///< Outranks the experiment's, and yields to a variant's own.
-  bool cuts = true;  ///< Whether to run the kernels again with suspected costs cut out.
+  CheckSpec check;                            ///< Outranks the experiment's, and yields to a variant's own.
+  bool cuts = true;                           ///< Whether to run the kernels again with suspected costs cut out.
+  std::vector<Configuration> configurations;  ///< If there are any, they run in place of the variants.
+  Depth depth = Depth::full;
 
   bool operator==(const RunOptions&) const = default;
 };

@@ -16,6 +16,7 @@
 #include "model/launch.hpp"
 #include "model/options.hpp"
 #include "model/outputs.hpp"
+#include "model/tuning.hpp"
 
 namespace warpmeter {
 
@@ -64,7 +65,9 @@ struct Point : LaunchFacts {
   std::optional<std::string> counts_missing;  ///< Why counting failed for this launch alone.
   std::optional<CheckFacts> check;
   std::optional<InProgram> in_program;
-  std::optional<CutStudy> cuts;  ///< At the first point.
+  std::optional<CutStudy> cuts;      ///< At the first point.
+  std::optional<std::size_t> build;  ///< In Variant::builds, where its code is not the variant's own.
+  std::string digest;  ///< With compile-time axes and in tuning: equal where the code and the launches are.
 
   /// Its own facts, where it has no list of launches.
   [[nodiscard]] const LaunchFacts& launch(std::size_t index) const {
@@ -89,13 +92,18 @@ struct Variant {
   CodePtr code;
   std::vector<Point> points;  ///< One for each combination of the axes; the last axis changes fastest.
   CheckSpec check;
-  std::vector<CodePtr> launch_code;    ///< Beside `launches`. An older result has none.
-  std::optional<std::size_t> longest;  ///< Of those, by the first point that was timed.
+  std::vector<CodePtr> launch_code;          ///< Beside `launches`. An older result has none.
+  std::optional<std::size_t> longest;        ///< Of those, by the first point that was timed.
+  std::vector<std::vector<CodePtr>> builds;  ///< The code of each launch, at other values of compile-time axes.
 
   [[nodiscard]] VariantKey key() const { return {group, name}; }
   /// Its own code, where it has no list of launches.
   [[nodiscard]] const CodePtr& code_of(std::size_t launch) const {
     return launch_code.empty() ? code : launch_code[launch];
+  }
+  /// The same at one of its points.
+  [[nodiscard]] const CodePtr& code_at(const Point& point, std::size_t launch) const {
+    return point.build ? builds[*point.build][launch] : code_of(launch);
   }
   /// How many launches have code of their own, and which of them `code` and `kernel` describe.
   [[nodiscard]] std::size_t listed_launches() const { return std::max<std::size_t>(launch_code.size(), 1); }
@@ -152,9 +160,12 @@ struct Result {
   std::vector<OutputDifference> differences;
   std::optional<DeviceCopy> device_copy;
   std::string program_output;  ///< What the program printed when its launches were captured, capped.
+  std::optional<Tuning> tuning;
 };
 
 constexpr std::size_t most_points = 10000;
+/// Of all variants together. Each keeps its listings in the result.
+constexpr std::size_t most_builds = 512;
 /// A sweep of more points than this keeps details for its first point only.
 constexpr std::size_t most_detailed_points = 8;
 

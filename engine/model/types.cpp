@@ -10,44 +10,53 @@
 namespace warpmeter {
 namespace {
 
-/// A 16-bit floating-point format: C++20 has a type for neither of CUDA's two.
+/// A floating-point format of 16 or 8 bits: C++20 has a type for none of CUDA's.
 struct SmallFloat {
   int fraction_bits;
   int bias;
+  std::uint64_t sign_bit = 0x8000;
+  bool has_infinity = true;  ///< E4M3 has numbers in its place, and one NaN above them.
 
   [[nodiscard]] std::uint64_t infinity() const { return static_cast<std::uint64_t>((2 * bias) + 1) << fraction_bits; }
+  [[nodiscard]] std::uint64_t largest() const { return has_infinity ? infinity() - 1 : sign_bit - 2; }
 
   [[nodiscard]] std::uint64_t encode(double value) const {
-    const std::uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-    if (std::isnan(value)) return 0x7fff;
-    if (std::isinf(value)) return sign | infinity();
+    const std::uint64_t sign = std::signbit(value) ? sign_bit : 0;
+    const std::uint64_t overflow = has_infinity ? infinity() : largest();
+    if (std::isnan(value)) return sign_bit - 1;
+    if (std::isinf(value)) return sign | overflow;
     const int exponent = std::max(value == 0 ? 1 - bias : std::ilogb(value), 1 - bias);
     // The significand keeps its leading one, so a carry out of the rounding moves into the exponent by itself.
     const auto significand =
         static_cast<std::uint64_t>(std::nearbyint(std::ldexp(std::abs(value), fraction_bits - exponent)));
-    return sign |
-           std::min(infinity(), (static_cast<std::uint64_t>(exponent + bias - 1) << fraction_bits) + significand);
+    return sign | std::min(overflow, (static_cast<std::uint64_t>(exponent + bias - 1) << fraction_bits) + significand);
   }
 
   [[nodiscard]] double decode(std::uint64_t bits) const {
-    const double sign = (bits & 0x8000) != 0 ? -1 : 1;
-    bits &= 0x7fff;
-    if (bits > infinity()) return std::numeric_limits<double>::quiet_NaN();
-    if (bits == infinity()) return sign * std::numeric_limits<double>::infinity();
+    const double sign = (bits & sign_bit) != 0 ? -1 : 1;
+    bits &= sign_bit - 1;
+    if (has_infinity && bits == infinity()) return sign * std::numeric_limits<double>::infinity();
+    if (bits > largest()) return std::numeric_limits<double>::quiet_NaN();
     const int exponent = std::max(1, static_cast<int>(bits >> fraction_bits));
     const auto significand = static_cast<double>(bits - (static_cast<std::uint64_t>(exponent - 1) << fraction_bits));
     return sign * std::ldexp(significand, exponent - bias - fraction_bits);
   }
 };
 
-constexpr SmallFloat half{10, 15};
-constexpr SmallFloat bfloat{7, 127};
+std::optional<SmallFloat> small_float(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::f16: return SmallFloat{10, 15};
+    case Scalar::bf16: return SmallFloat{7, 127};
+    case Scalar::e4m3: return SmallFloat{3, 7, 0x80, false};
+    case Scalar::e5m2: return SmallFloat{2, 15, 0x80};
+    default: return std::nullopt;
+  }
+}
 
 std::uint64_t bits_of(Scalar scalar, Number value) {
+  if (const auto small = small_float(scalar)) return small->encode(static_cast<double>(value));
   switch (scalar) {
     case Scalar::boolean: return value != 0 ? 1 : 0;
-    case Scalar::f16: return half.encode(static_cast<double>(value));
-    case Scalar::bf16: return bfloat.encode(static_cast<double>(value));
     case Scalar::f32: return std::bit_cast<std::uint32_t>(static_cast<float>(value));
     case Scalar::f64: return std::bit_cast<std::uint64_t>(static_cast<double>(value));
     default: break;
@@ -67,7 +76,7 @@ std::uint64_t read_as(const std::byte* at) {
 }  // namespace
 
 std::size_t size_of(Scalar scalar) {
-  constexpr std::array<std::size_t, 13> sizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8};
+  constexpr std::array<std::size_t, 15> sizes{1, 1, 1, 2, 2, 4, 4, 8, 8, 2, 2, 4, 8, 1, 1};
   return sizes.at(static_cast<std::size_t>(scalar));
 }
 
@@ -79,10 +88,9 @@ bool is_signed(Scalar scalar) {
 }
 
 Number highest(Scalar scalar) {
+  if (const auto small = small_float(scalar)) return small->decode(small->largest());
   switch (scalar) {
     case Scalar::boolean: return 1;
-    case Scalar::f16: return half.decode(half.infinity() - 1);
-    case Scalar::bf16: return bfloat.decode(bfloat.infinity() - 1);
     case Scalar::f32: return std::numeric_limits<float>::max();
     case Scalar::f64: return std::numeric_limits<double>::max();
     default:
@@ -111,9 +119,8 @@ std::uint64_t load_bits(Scalar scalar, const std::byte* at) {
 
 Number load(Scalar scalar, const std::byte* at) {
   const std::uint64_t bits = load_bits(scalar, at);
+  if (const auto small = small_float(scalar)) return small->decode(bits);
   switch (scalar) {
-    case Scalar::f16: return half.decode(bits);
-    case Scalar::bf16: return bfloat.decode(bits);
     case Scalar::f32: return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     case Scalar::f64: return std::bit_cast<double>(bits);
     default: break;

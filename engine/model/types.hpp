@@ -11,10 +11,10 @@
 
 namespace warpmeter {
 
-enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64 };
+enum class Scalar : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64, e4m3, e5m2 };
 constexpr auto enum_names(Scalar) {
   return spelled("bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "half", "bfloat16",
-                 "float", "double");
+                 "float", "double", "fp8-e4m3", "fp8-e5m2");
 }
 
 /// Holds every 64-bit integer and every double exactly.

@@ -95,6 +95,11 @@ void ContentStore::receive(const std::string& digest, std::uint64_t offset, std:
   publish(partial, digest);
 }
 
+void ContentStore::put(const std::string& digest, std::string_view content) const {
+  make_folder();
+  write_file(folder_ / digest, content);
+}
+
 void ContentStore::trim(std::uint64_t most_bytes) const {
   std::error_code error;
   std::vector<std::pair<fs::file_time_type, fs::path>> files;

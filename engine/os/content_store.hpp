@@ -31,6 +31,9 @@ class ContentStore {
   /// full, and leaves nothing half written under a digest.
   void receive(const std::string& digest, std::uint64_t offset, std::string_view piece, bool last) const;
 
+  /// Keeps something under the digest of what it was made from. Throws InputError.
+  void put(const std::string& digest, std::string_view content) const;
+
   /// Removes what was used longest ago until the rest fits.
   void trim(std::uint64_t most_bytes = std::uint64_t{16} << 30) const;
 

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "text/strings.hpp"
@@ -45,7 +46,8 @@ class Parser {
   Parser(std::string_view text, const Names& names, std::string_view what) : text_(text), names_(&names), what_(what) {}
 
   Number whole() {
-    const Number value = shift();
+    const Number value = either();
+    if (peek() == '=') fail("= does not compare. Write ==");
     if (peek() == ',') fail("it has a comma. Write decimals with a point, and thousands with no separator");
     if (peek() == '^') fail("^ is not a power here. Write pow(2, 20) or 1 << 20");
     if (at_ < text_.size())
@@ -73,6 +75,41 @@ class Parser {
 
   void close_bracket() {
     if (!accept(")")) fail("a bracket is not closed. Add )");
+  }
+
+  static Number truth(bool holds) { return holds ? 1 : 0; }
+
+  bool accept_word(std::string_view word) {
+    peek();
+    const bool ends = at_ + word.size() >= text_.size() || !is_word_character(text_[at_ + word.size()]);
+    return ends && accept(word);
+  }
+
+  Number either() {
+    Number value = both();
+    while (accept("||") || accept_word("or")) value = truth(both() != 0 || value != 0);
+    return value;
+  }
+
+  Number both() {
+    Number value = relation();
+    while (accept("&&") || accept_word("and")) value = truth(relation() != 0 && value != 0);
+    return value;
+  }
+
+  /// As in mathematics and unlike in C, 32 <= n <= 1024 says that both hold.
+  Number relation() {
+    constexpr std::array<std::string_view, 6> signs{"==", "!=", "<=", ">=", "<", ">"};
+    std::optional<bool> all;
+    for (Number left = shift();;) {
+      const auto* sign = std::ranges::find_if(signs, [this](std::string_view each) { return accept(each); });
+      if (sign == signs.end()) return all ? truth(*all) : left;
+      const Number right = shift();
+      const std::array holds{left == right, left != right,  left <= right,
+                             left >= right, (left < right), (left > right)};
+      all = all.value_or(true) && holds.at(static_cast<std::size_t>(sign - signs.begin()));
+      left = right;
+    }
   }
 
   Number shift() {
@@ -124,8 +161,9 @@ class Parser {
   Number signed_atom() {
     if (accept("-")) return -factor();
     if (accept("+")) return factor();
+    if (accept("!")) return truth(factor() == 0);
     if (accept("(")) {
-      const Number value = shift();
+      const Number value = either();
       close_bracket();
       return value;
     }
@@ -167,8 +205,8 @@ class Parser {
       for (const Function& each : functions) known.emplace_back(each.name);
       fail(fmt::format("there is no function {}. {}", in_quotes(name), suggestion(name, known)));
     }
-    std::vector<Number> arguments{shift()};
-    while (accept(",")) arguments.push_back(shift());
+    std::vector<Number> arguments{either()};
+    while (accept(",")) arguments.push_back(either());
     close_bracket();
     if (arguments.size() != function->arity)
       fail(fmt::format("{} takes {}", name, function->arity == 1 ? "one value" : "two values"));
@@ -191,6 +229,12 @@ Number evaluate(std::string_view expression, const Names& names, std::string_vie
         fmt::format("{} = {} is not a finite number. Look for a division by zero.", what, in_quotes(expression)));
   }
   return value;
+}
+
+std::string literal(Number value) {
+  const Number whole = snapped(value);
+  return whole == std::round(whole) && std::abs(whole) < 0x1p64L ? fmt::format("{:.0f}", whole + 0)
+                                                                 : fmt::format("{}", static_cast<double>(value));
 }
 
 std::uint64_t evaluate_count(std::string_view expression, const Names& names, std::string_view what,

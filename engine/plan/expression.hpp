@@ -18,9 +18,13 @@ class BadValue : public InputError {
   using InputError::InputError;
 };
 
-/// Evaluates + - * / % << >>, parentheses and a few functions, with C's precedence and exact division.
+/// Evaluates + - * / % << >>, comparisons, && || !, parentheses and a few functions, with C's precedence and exact
+/// division.
 /// Throws InputError; `what` names the expression's role there.
 Number evaluate(std::string_view expression, const Names& names, std::string_view what);
+
+/// A number as an expression and as C++: all digits of a whole one, and otherwise as many as a double has.
+std::string literal(Number value);
 
 /// As evaluate, for a count that must be whole and at least `least`.
 std::uint64_t evaluate_count(std::string_view expression, const Names& names, std::string_view what,

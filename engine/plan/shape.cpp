@@ -7,6 +7,7 @@
 #include "model/result.hpp"
 #include "plan/extent.hpp"
 #include "plan/sweep.hpp"
+#include "source/placeholders.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::plan {
@@ -19,7 +20,8 @@ class ShapeBuilder {
       : file_(experiment.file),
         setup_(setup_of(experiment, variant)),
         options_(&options),
-        own_(&variant.overrides.params) {
+        own_(&variant.overrides.params),
+        choice_(&variant.choice) {
     scope_.names["sm_count"] = sm_count;
     if (setup_.launch.fixed) fixed_ = experiment.setup.launch.fixed ? setup_.launch : variant.overrides.launch;
   }
@@ -28,8 +30,8 @@ class ShapeBuilder {
     evaluate_params();
     Shape& shape = scope_.shape;
 
-    shape.block = extent("block", fixed_.block ? std::nullopt : options_->block, setup_.launch.block);
-    shape.grid = extent("grid", fixed_.grid ? std::nullopt : options_->grid, setup_.launch.grid);
+    shape.block = extent("block", chosen_block(), setup_.launch.block);
+    shape.grid = extent("grid", chosen_grid(), setup_.launch.grid);
     scope_.names.emplace("thread_count", volume(shape.grid) * volume(shape.block));
     shape.shared_bytes = evaluate_count(setup_.launch.shared_bytes.value_or("0"), scope_.names, "shared_bytes", 0);
     if (setup_.work) shape.work_items = static_cast<double>(evaluate(setup_.work->items, scope_.names, "work.items"));
@@ -38,9 +40,28 @@ class ShapeBuilder {
     return scope_;
   }
 
+  /// Only a chosen grid or block can move them, so the launch need not be stated.
+  Names params() {
+    evaluate_params();
+    if (chosen_block() || (chosen_grid() && setup_.launch.block)) extent("block", chosen_block(), setup_.launch.block);
+    if (chosen_grid()) extent("grid", chosen_grid(), setup_.launch.grid);
+    return scope_.names;
+  }
+
  private:
+  [[nodiscard]] std::optional<Expression> chosen_block() const {
+    if (choice_->contains("block")) return choice_->at("block");
+    return fixed_.block ? std::nullopt : options_->block;
+  }
+
+  [[nodiscard]] std::optional<Expression> chosen_grid() const {
+    if (choice_->contains("grid")) return choice_->at("grid");
+    return fixed_.grid ? std::nullopt : options_->grid;
+  }
+
   /// A variant's own value is what sets it apart, so it outranks a value chosen for the whole run.
   [[nodiscard]] const Expression& expression_of(const Param& param) const {
+    if (choice_->contains(param.name)) return choice_->at(param.name);
     const auto chosen = options_->set.find(param.name);
     const bool own = std::ranges::find(*own_, param.name, &Param::name) != own_->end();
     return chosen == options_->set.end() || own ? param.values.front() : chosen->second;
@@ -85,6 +106,7 @@ class ShapeBuilder {
   Setup setup_;
   const RunOptions* options_;
   const std::vector<Param>* own_;
+  const Choice* choice_;
   LaunchSpec fixed_;  ///< The sizes that no choice for the whole run may change.
   Names bound_;
   Scope scope_;
@@ -98,18 +120,6 @@ std::optional<std::string> bad_value(const Experiment& experiment, const Variant
   } catch (const BadValue& error) {
     return error.what();
   }
-}
-
-std::vector<Expression> expressions_of(const ArgSpec& arg) {
-  const auto* buffer = std::get_if<BufferSpec>(&arg.content);
-  if (buffer == nullptr) return std::get<ValueSpec>(arg.content);
-  std::vector<Expression> expressions;
-  if (buffer->fill == Fill::constant) expressions.push_back(buffer->value);
-  for (const auto& member : {buffer->count, buffer->min, buffer->max, buffer->seed, buffer->mean, buffer->stddev,
-                             buffer->below, buffer->offset_bytes}) {
-    if (member) expressions.push_back(*member);
-  }
-  return expressions;
 }
 
 void check_argument_expressions(const Experiment& experiment, const VariantSpec& launch) try {
@@ -131,6 +141,31 @@ Scope evaluate_shape(const Experiment& experiment, const VariantSpec& variant, c
   return ShapeBuilder(experiment, variant, options, sm_count).build();
 }
 
+Names evaluate_params(const Experiment& experiment, const VariantSpec& variant, const RunOptions& options,
+                      std::uint32_t sm_count) {
+  return ShapeBuilder(experiment, variant, options, sm_count).params();
+}
+
+VariantSpec specialised(const Experiment& experiment, const VariantSpec& variant, const RunOptions& options,
+                        std::uint32_t sm_count) {
+  if (placeholders_of(experiment, variant).empty()) return variant;
+  const Names names = evaluate_params(experiment, variant, options, sm_count);
+  return with_placeholders_filled(experiment, variant,
+                                  [&](const std::string& name) { return literal(names.at(name)); });
+}
+
+std::vector<Expression> expressions_of(const ArgSpec& arg) {
+  const auto* buffer = std::get_if<BufferSpec>(&arg.content);
+  if (buffer == nullptr) return std::get<ValueSpec>(arg.content);
+  std::vector<Expression> expressions;
+  if (buffer->fill == Fill::constant) expressions.push_back(buffer->value);
+  for (const auto& member : {buffer->count, buffer->min, buffer->max, buffer->seed, buffer->mean, buffer->stddev,
+                             buffer->below, buffer->offset_bytes}) {
+    if (member) expressions.push_back(*member);
+  }
+  return expressions;
+}
+
 bool is_free_name(std::string_view name) {
   const bool taken =
       is_among(name, "sm_count thread_count block") || name.starts_with("grid") || name.starts_with("block_");
@@ -139,6 +174,7 @@ bool is_free_name(std::string_view name) {
 
 void check_shapes(const Experiment& experiment, const RunOptions& options) {
   const std::vector<Axis> axes = axes_of(experiment, options);
+  if (!options.configurations.empty()) return;
   std::vector<VariantSpec> variants(experiment.variants.empty() ? 1 : 0);
   for (const VariantSpec& variant : experiment.variants) {
     // Its capture may give it a shape.

@@ -19,6 +19,16 @@ struct Scope {
 Scope evaluate_shape(const Experiment& experiment, const VariantSpec& variant, const RunOptions& options,
                      std::uint32_t sm_count);
 
+/// The parameters alone, and any grid or block that is chosen. Throws InputError.
+Names evaluate_params(const Experiment& experiment, const VariantSpec& variant, const RunOptions& options,
+                      std::uint32_t sm_count);
+
+/// The variant as it is compiled: with each {NAME} in its kernels and flags filled in. Throws InputError.
+VariantSpec specialised(const Experiment& experiment, const VariantSpec& variant, const RunOptions& options,
+                        std::uint32_t sm_count);
+
+std::vector<Expression> expressions_of(const ArgSpec& arg);
+
 /// Whether a parameter may be called so without hiding one of the launch's own names.
 bool is_free_name(std::string_view name);
 

@@ -64,7 +64,7 @@ bool is_taken_over(const std::string& param, const LaunchSpec& launch, const Run
 
 }  // namespace
 
-std::vector<Axis> axes_of(const Experiment& experiment, const RunOptions& options) {
+std::vector<Axis> listed_axes(const Experiment& experiment, const RunOptions& options) {
   check_options(experiment, options);
   std::vector<Axis> axes;
   for (const Param& param : experiment.setup.params) {
@@ -72,6 +72,11 @@ std::vector<Axis> axes_of(const Experiment& experiment, const RunOptions& option
       axes.push_back({param.name, param.values});
   }
   axes.insert(axes.end(), options.sweeps.begin(), options.sweeps.end());
+  return axes;
+}
+
+std::vector<Axis> axes_of(const Experiment& experiment, const RunOptions& options) {
+  std::vector<Axis> axes = listed_axes(experiment, options);
   std::size_t points = 1;
   for (const Axis& axis : axes) {
     points *= axis.values.size();
@@ -96,6 +101,18 @@ RunOptions options_at(RunOptions options, const std::vector<Axis>& axes, std::si
     }
   }
   return options;
+}
+
+VariantSpec variant_of(const Experiment& experiment, const Configuration& configuration) {
+  const auto found = std::ranges::find(experiment.variants, configuration.of,
+                                       [](const VariantSpec& each) { return VariantKey{each.group, each.name}; });
+  if (found == experiment.variants.end())
+    throw InputError(fmt::format("{} has no variant {} any more. Tune it again.", experiment.file,
+                                 in_quotes(configuration.of.name)));
+  VariantSpec variant = *found;
+  variant.name = configuration.name();
+  variant.choice = configuration.choice;
+  return variant;
 }
 
 void check_run_size(std::size_t variants, std::size_t points) try {

@@ -129,19 +129,52 @@ void add(Sampled& event, Result& result) {
 
 void add(NotCounted& event, Result& result) { point_at(result, event.cell).counts_missing = std::move(event.message); }
 
+void add(Compiled& event, Result& result) {
+  const Point& planned = point_at(result, event.cell);
+  Variant& variant = result.variants[event.cell.variant];
+  // A successor compiles again what it needs, and must not take away what has been measured.
+  if (planned.timing || planned.error) return;
+  if (!event.code.empty() && event.point.build == variant.builds.size()) {
+    check_build(event.code, variant, result.experiment);
+    variant.builds.push_back(std::move(event.code));
+  }
+  if (variant.longest && *variant.longest < event.point.launches.size())
+    event.point.shape = event.point.launches[*variant.longest].shape;
+  require(!is_measured(event.point));
+  check_point(event.point, variant);
+  point_at(result, event.cell) = std::move(event.point);
+}
+
+void add(Repeated& event, Result& result) {
+  Point copy = point_at(result, {event.cell.variant, event.earlier});
+  Point& point = point_at(result, event.cell);
+  copy.shape = point.shape;
+  for (std::size_t i = 0; i < copy.launches.size(); ++i) copy.launches[i].shape = point.launches[i].shape;
+  point = std::move(copy);
+}
+
 void add(Disassembled& event, Result& result) {
   CodePtr listed;
-  for (const auto& [index, launch] : event.holders) {
+  for (const auto& [index, launch, build] : event.holders) {
     require(index < result.variants.size());
     Variant& variant = result.variants[index];
-    require(launch < variant.listed_launches() && variant.code_of(launch));
+    require(launch < variant.listed_launches() && variant.code_of(launch) &&
+            (!build || *build < variant.builds.size()));
     if (!listed) {
-      Code copy = *variant.code_of(launch);
+      Code copy = build ? *variant.builds[*build][launch] : *variant.code_of(launch);
       copy.instructions = std::move(event.instructions);
       copy.sass_missing = std::move(event.missing);
       listed = std::make_shared<const Code>(std::move(copy));
     }
     // What arrived earlier is still shown after a refusal, so nothing changes before it has passed its check.
+    if (build) {
+      std::vector<CodePtr>& own = variant.builds[*build];
+      // Counts may refer to the listing that it has.
+      if (!own[launch]->instructions.empty()) continue;
+      check_build(std::vector(own.size(), listed), variant, result.experiment);
+      own[launch] = listed;
+      continue;
+    }
     Variant changed = variant;
     if (launch == changed.main_launch()) changed.code = listed;
     if (!changed.launch_code.empty()) changed.launch_code[launch] = listed;

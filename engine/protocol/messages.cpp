@@ -23,10 +23,13 @@ WARPMETER_JSON_DEFINE(Cell, variant, point)
 WARPMETER_JSON_DEFINE(Resume, step, dropped, too_long, method, failed_probes, attempts, capture, cut_groups, fatal_cuts)
 WARPMETER_JSON_DEFINE(Upload, digest, offset, last)
 WARPMETER_JSON_DEFINE(Request, task, experiment, options, arch, resume, folder, inputs, upload, program_arguments,
-                      program_output)
+                      program_output, ahead, measured)
 WARPMETER_JSON_DEFINE(Hello, protocol, warpmeter)
 WARPMETER_JSON_DEFINE(Progress, text, fraction, in_program, output)
 WARPMETER_JSON_DEFINE(Started, result)
+WARPMETER_JSON_DEFINE(Compiled, cell, point, code)
+WARPMETER_JSON_DEFINE(Repeated, cell, earlier)
+WARPMETER_JSON_DEFINE(Holder, variant, launch, build)
 WARPMETER_JSON_DEFINE(Disassembled, holders, instructions, missing)
 WARPMETER_JSON_DEFINE(MethodKnown, method)
 WARPMETER_JSON_DEFINE(Timed, cell, launches)
@@ -53,7 +56,7 @@ namespace {
 constexpr auto event_names =
     spelled("hello", "progress", "started", "disassembled", "method", "timed", "compared", "counted", "instructions",
             "sampled", "failed", "not-counted", "diagnosis", "restart", "finished", "outputs", "copy-timed", "captured",
-            "wanted", "replay-checked", "cuts");
+            "wanted", "replay-checked", "cuts", "compiled", "repeated");
 static_assert(event_names.size() == std::variant_size_v<Event>);
 
 template <std::size_t Index = 0>

@@ -15,7 +15,7 @@
 /// each Request with events, of which the last is Finished or Restart.
 namespace warpmeter::protocol {
 
-constexpr int version = 5;
+constexpr int version = 6;
 
 /// One variant at one point.
 struct Cell {
@@ -76,6 +76,8 @@ struct Request {
   std::optional<Upload> upload;
   std::vector<std::string> program_arguments;  ///< For capture.
   std::string program_output;                  ///< From an earlier capture, to keep in the result.
+  std::vector<Configuration> ahead;            ///< Those of the next request, to compile while this one is measured.
+  std::set<std::string> measured;              ///< In a screening: the digests of points that need no second measuring.
 };
 
 struct Hello {
@@ -95,9 +97,29 @@ struct Started {
   Result result;
 };
 
+/// A point of a compile-time axis has its own code now, and is planned for that.
+struct Compiled {
+  Cell cell;
+  Point point;                ///< With nothing measured yet.
+  std::vector<CodePtr> code;  ///< Of the build that it names, if no point before it has named that.
+};
+
+/// A point's code and launches are those of an earlier one, so what that has measured so far holds for it too.
+struct Repeated {
+  Cell cell;
+  std::size_t earlier = 0;
+};
+
+/// A launch that runs some code.
+struct Holder {
+  std::size_t variant = 0;
+  std::size_t launch = 0;
+  std::optional<std::size_t> build;
+};
+
 /// One kernel's SASS.
 struct Disassembled {
-  std::vector<std::pair<std::size_t, std::size_t>> holders;  ///< Variants, and which of their launches run it.
+  std::vector<Holder> holders;
   std::vector<Instruction> instructions;
   std::optional<std::string> missing;
 };
@@ -212,7 +234,7 @@ struct Finished {
 
 using Event = std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted,
                            InstructionsCounted, Sampled, Failed, NotCounted, Diagnosis, Restart, Finished,
-                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked, CutsTimed>;
+                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked, CutsTimed, Compiled, Repeated>;
 
 /// Each gives one line, with its line end.
 std::string encode(const Request& request);

@@ -4,6 +4,7 @@
 #include "explain/findings.hpp"
 #include "explain/output_wording.hpp"
 #include "explain/replay.hpp"
+#include "explain/tuning.hpp"
 #include "explain/waterfall.hpp"
 #include "formats/result_file.hpp"
 #include "report/table_report.hpp"
@@ -83,6 +84,7 @@ using explain::Rate;
 void put_rate(Json& out, const std::string& stem, const std::optional<Rate>& rate) {
   out[stem + "_per_second"] = rate ? Json(rate->per_second) : Json();
   out[stem + "_share_of_peak"] = rate ? Json(rate->share_of_peak) : Json();
+  if (rate && !rate->peak_is_certain) out[stem + "_peak_is_uncertain"] = true;
 }
 
 Json checks_json(const std::vector<explain::OutputCheck>& checks) {
@@ -124,6 +126,22 @@ void add_derived(const explain::Row& row, Json& out) {
   out["against_reference"] = checks_json(row.accuracy);
 }
 
+Json tune_json(const Result& result) {
+  Json best = Json::array();
+  for (std::size_t point = 0; point < point_count(result.axes); ++point) {
+    const std::vector<const Tried*> ranked = explain::ranking(*result.tuning, point);
+    if (ranked.empty()) continue;
+    const Configuration& winner = ranked.front()->configuration;
+    Json& entry = best.emplace_back(
+        Json{{"variant", winner.name()}, {"point", point}, {"values", winner.choice}, {"tied", Json::array()}});
+    for (const Tried* tied : explain::ties(*result.tuning, point)) entry["tied"].push_back(tied->configuration.name());
+  }
+  const std::vector<explain::SingleChoice> choices = explain::single_choices(*result.tuning);
+  return {{"tried", explain::tried_count(*result.tuning)},
+          {"best", best},
+          {"single_choice", choices.empty() ? Json() : Json(choices.front().tried->configuration.name())}};
+}
+
 }  // namespace
 
 void add_findings(const Result& result, const explain::Comparison& comparison, double tolerance, Json& out) {
@@ -155,6 +173,7 @@ std::string result_json(const Result& result, const explain::Choices& choices) {
   json["groups"] = Json::array();
   for (const std::string& group : groups_of(result))
     json["groups"].push_back({{"name", group}, {"kind", group_named(result.experiment.parsed, group).kind}});
+  if (result.tuning) json["tune"] = tune_json(result);
   const auto table = sheets::instruction_table(result);
   if (table) json["table"] = table_json(*table);
   for (const explain::Comparison& comparison :

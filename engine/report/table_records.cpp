@@ -32,7 +32,8 @@ constexpr std::array fields{Field{"kind", false},
                             Field{"counted", false},
                             Field{"instructions_per_step", true},
                             Field{"text", false},
-                            Field{"error", false}};
+                            Field{"error", false},
+                            Field{"share_of_peak", true}};
 
 Json record(const char* kind, const VariantKey& key) {
   Json out;
@@ -58,6 +59,7 @@ Json records(const InstructionTable& table) {
     all.emplace_back(record("operation", row))
         .update({{"results_per_clock_per_sm", row.a_clock()},
                  {"ops_per_second", row.a_second()},
+                 {"share_of_peak", row.against_peak.share_of_peak},
                  {"latency_cycles", row.latency_cycles}});
   }
   for (const sheets::TablePair& pair : table.pairs)

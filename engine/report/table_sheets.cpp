@@ -98,8 +98,8 @@ RowSheet bandwidths_beside(const InstructionTable& a, const InstructionTable& b)
 }  // namespace
 
 RowSheet operations_sheet(const InstructionTable& table, const InstructionTable* other, bool with_sass) {
-  const std::vector<Column> alone{
-      {"Results/clock/SM", true}, {"Rate", true}, {"Latency, cycles", true}, {"Check"}, {"SASS of a step"}};
+  const std::vector<Column> alone{{"Results/clock/SM", true}, {"Rate", true}, {"Of peak", true},
+                                  {"Latency, cycles", true},  {"Check"},      {"SASS of a step"}};
   RowSheet sheet{
       {std::vector<Column>{{"Type"}, {"Operation"}} + (other != nullptr ? side_by_side_columns("results") : alone)},
       keys_of(table, other, &InstructionTable::operations)};
@@ -108,10 +108,10 @@ RowSheet operations_sheet(const InstructionTable& table, const InstructionTable*
     const TableRow* row = table.find(key);
     const Cells names{last_group != nullptr && *last_group == key.group ? "" : key.group, key.name};
     last_group = &key.group;
-    sheet.table.rows.push_back(names + (other != nullptr
-                                            ? side_by_side_cells(row, other->find(key))
-                                            : Cells{a_clock_text(row), a_second_text(row), latency_text(row),
-                                                    check_word(*row), with_sass ? mix_text(row->check) : ""}));
+    sheet.table.rows.push_back(
+        names + (other != nullptr ? side_by_side_cells(row, other->find(key))
+                                  : Cells{a_clock_text(row), a_second_text(row), explain::share_text(row->against_peak),
+                                          latency_text(row), check_word(*row), with_sass ? mix_text(row->check) : ""}));
   }
   sheet.table.drop_empty_columns();
   return sheet;

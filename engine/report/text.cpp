@@ -11,6 +11,7 @@
 #include "report/findings.hpp"
 #include "report/summary.hpp"
 #include "report/table_report.hpp"
+#include "report/tuning.hpp"
 #include "sheets/caveats.hpp"
 #include "sheets/sweep.hpp"
 #include "source/host_code.hpp"
@@ -197,6 +198,7 @@ std::string result_text(const Result& result, const explain::Choices& choices, b
   std::string text = printable(result.title) + "\n";
   if (recorded) text += printable(explain::recorded_text(result)) + "\n";
   if (const auto table = sheets::instruction_table(result)) return text + table_text(*table);
+  if (result.tuning) text += tuning_text(result);
   for (const std::string& group : groups_of(result)) text += group_text(result, group, choices);
   return text + yardstick_text(result) + printed_text(result, output_seen) + notes_text(result);
 }

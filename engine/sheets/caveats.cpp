@@ -60,7 +60,7 @@ std::vector<std::string> gaps_in(const Result& result, const explain::Comparison
       [](const explain::Row& row) {
         if (explain::is_not_replayed(*row.point)) return "Not replayed. " + *row.error();
         if (row.error()) return *row.error();
-        if (row.variant->code && row.variant->code->sass_missing) return *row.variant->code->sass_missing;
+        if (row.code() && row.code()->sass_missing) return *row.code()->sass_missing;
         return row.point->counts_missing.value_or("");
       },
       "", sentences);

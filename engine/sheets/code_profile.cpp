@@ -18,12 +18,12 @@ std::vector<Executions> counts_in(const LaunchFacts& point, isa::Dialect dialect
 }
 
 double length_of(const explain::Row& row) {
-  return row.variant->code ? static_cast<double>(row.variant->code->instructions.size()) : 0;
+  return row.code() ? static_cast<double>(row.code()->instructions.size()) : 0;
 }
 
 /// A reference variant is there for its digits, so its speed is seldom the question.
 auto distance(const explain::Row& row, const explain::Row& baseline) {
-  return std::tuple(row.variant->code != nullptr, !row.variant->reference,
+  return std::tuple(row.code() != nullptr, !row.variant->reference,
                     row.ratio ? std::abs(std::log(row.ratio->value)) : -1,
                     std::abs(length_of(row) - length_of(baseline)));
 }

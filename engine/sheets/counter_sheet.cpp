@@ -93,6 +93,7 @@ bool touches_caches(const explain::Comparison& comparison) {
 /// A unit that a kernel leaves alone still counts a trickle, from the launch itself.
 bool applies(const explain::Comparison& comparison, const Metric& metric, const CounterLine& line) {
   if (!has_reading(line)) return false;
+  if (metric.tensor) return metric.unit != MetricUnit::per_clock && largest(line) > 0;
   if (metric.id == "bank_conflicts") return largest(line) > 0 || executes(comparison, InstructionClass::shared);
   if (metric.id.ends_with("hit_rate")) return touches_caches(comparison);
   if (metric.id.starts_with("pipe_") || metric.id.starts_with("stall_")) return largest(line) >= 0.1;

@@ -44,6 +44,8 @@ TableRow row_of(const Result& result, const RowSpec& spec, const Variant& varian
   if (!result.device || result.device->sm_count == 0 || row.check.verdict == RowVerdict::folded) return row;
   for (std::size_t i = 0; i < variant.points.size(); ++i) add_point(result, i, row);
   row.starved = is_starved(*result.device, row);
+  if (spec.peak && row.a_second() && row.check.verdict != RowVerdict::replaced)
+    row.against_peak = explain::ops_rate(*result.device, variant.points[row.point], *spec.peak, *row.a_second());
   return row;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "explain/figures.hpp"
 #include "sheets/row_check.hpp"
 
 namespace warpmeter::sheets {
@@ -18,6 +19,7 @@ struct TableRow {
   std::optional<double> latency_cycles;  ///< Of a step, in a launch of one warp.
   bool starved = false;  ///< An SM holds too few threads to hide the latency, so the throughput is a lower bound.
   RowCheck check;
+  explain::Rate against_peak;  ///< Where the row names a peak.
   std::optional<std::string> error;
 
   /// Results, or bytes in a row of bandwidth.

@@ -52,10 +52,9 @@ std::optional<Mix> ptx_mix(const explain::Row& row) {
 }
 
 std::optional<Mix> static_mix(const explain::Row& row) {
-  if (!row.variant->code || row.variant->code->instructions.empty()) return std::nullopt;
+  if (!row.code() || row.code()->instructions.empty()) return std::nullopt;
   Mix mix{};
-  for (const Instruction& instruction : row.variant->code->instructions)
-    part(mix, family_of(isa::classify(instruction))) += 1;
+  for (const Instruction& instruction : row.code()->instructions) part(mix, family_of(isa::classify(instruction))) += 1;
   return mix;
 }
 

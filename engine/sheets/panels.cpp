@@ -151,7 +151,7 @@ std::string spread_text(const std::vector<double>& samples) {
 void add_rate(std::vector<std::string>& lines, const std::string& what, const std::optional<explain::Rate>& rate) {
   if (!rate || rate->per_second == 0) return;
   lines.push_back(fmt::format("{}: {:.5g} a second{}", what, rate->per_second,
-                              rate->share_of_peak ? ", " + percent_text(*rate->share_of_peak) + " of peak" : ""));
+                              rate->share_of_peak ? ", " + explain::share_text(*rate) + " of peak" : ""));
 }
 
 void add_in_program(std::vector<std::string>& lines, const Point& point) {
@@ -203,7 +203,7 @@ std::string full_name(const Code& code) {
 std::string row_details(const explain::Row& row) {
   const explain::Figures& figures = row.figures;
   std::vector<std::string> lines{row.variant->name};
-  if (const auto& code = row.variant->code; code && explain::is_prebuilt(*code)) lines.push_back(full_name(*code));
+  if (const auto& code = row.code(); code && explain::is_prebuilt(*code)) lines.push_back(full_name(*code));
   if (row.error()) lines.push_back(*row.error());
   add_in_program(lines, *row.point);
   if (const auto& time = figures.time_ns) {
@@ -227,7 +227,7 @@ std::string row_details(const explain::Row& row) {
     lines.push_back(fmt::format("Instructions: {} by warps, {} by threads", grouped(*figures.warp_instructions),
                                 grouped(*figures.thread_instructions)));
   }
-  for (const auto& [type, rate] : figures.ops_by_type) add_rate(lines, type_label(type) + " operations", rate);
+  for (const auto& [type, rate] : figures.ops_by_type) add_rate(lines, explain::type_label(type) + " operations", rate);
   if (figures.bytes) add_rate(lines, "Bytes loaded and stored", explain::Rate{figures.bytes->per_second});
   add_rate(lines, "DRAM bytes", figures.dram_bytes);
   add_rate(lines, "Useful work (" + row.variant->work_unit + ")", figures.items);

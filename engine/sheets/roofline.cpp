@@ -29,7 +29,7 @@ RooflineEntry entry_of(const Result& result, const explain::Row& row) {
   const explain::Figures& figures = row.figures;
   const std::string name = in_quotes(row.variant->name);
   if (row.error()) return {row.variant, {}, "did not run", explain::why_not_timed(row)};
-  if (!figures.ops)
+  if (!figures.ops || !row.point->executed)
     return {row.variant,
             {},
             "not counted",
@@ -43,10 +43,12 @@ RooflineEntry entry_of(const Result& result, const explain::Row& row) {
   if (!figures.dram_bytes)
     return {row.variant, {}, "no DRAM count", name + " has no count of DRAM bytes. Run it on a GPU that counts them."};
   const RooflinePlace place = place_of(figures);
-  const std::string type = type_label(*figures.ops_type);
-  std::string brief = place.share_of_roof ? fmt::format("{} of the {} ceiling", percent_text(*place.share_of_roof),
-                                                        place.under_dram ? "DRAM" : type)
-                                          : rate_text(row, Throughput::ops);
+  const std::string type = explain::type_label(*figures.ops_type);
+  std::string brief = place.share_of_roof
+                          ? fmt::format("{} of the {} ceiling",
+                                        explain::share_text(place.under_dram ? *figures.dram_bytes : *figures.ops),
+                                        place.under_dram ? "DRAM" : type)
+                          : rate_text(row, Throughput::ops);
   std::string detail = fmt::format(
       "{}\n{} {} operations a second\n{}\n{}", row.variant->name,
       grouped(static_cast<std::uint64_t>(std::min(place.ops_per_second, 1e19))), type,
@@ -57,17 +59,19 @@ RooflineEntry entry_of(const Result& result, const explain::Row& row) {
   return {row.variant, place, std::move(brief), std::move(detail)};
 }
 
-void add_ceilings(const Device& device, const std::set<OpsType>& types, Roofline& roofline) {
+/// `types` has for each a point that did such work, whose counters may know the peak.
+void add_ceilings(const Device& device, const std::map<OpsType, const Point*>& types, Roofline& roofline) {
   std::vector<std::string> unknown;
-  for (const OpsType type : types) {
-    const auto peak = isa::peak_ops(device, type, roofline.clock_hz);
-    const auto twin = std::ranges::find(roofline.ceilings, peak.value_or(0), &Ceiling::ops_per_second);
-    if (!peak) {
-      unknown.push_back(type_label(type));
+  for (const auto& [type, point] : types) {
+    const explain::Peak peak = explain::peak_of(device, *point, type, roofline.clock_hz);
+    const std::string label = explain::type_label(type) + (peak.certain ? "" : " (uncertain)");
+    const auto twin = std::ranges::find(roofline.ceilings, peak.per_second.value_or(0), &Ceiling::ops_per_second);
+    if (!peak.per_second) {
+      unknown.push_back(explain::type_label(type));
     } else if (twin != roofline.ceilings.end()) {
-      twin->label += ", " + type_label(type);
+      twin->label += ", " + label;
     } else {
-      roofline.ceilings.push_back({type_label(type), *peak});
+      roofline.ceilings.push_back({label, *peak.per_second});
     }
   }
   std::ranges::sort(roofline.ceilings, std::greater{}, &Ceiling::ops_per_second);
@@ -112,10 +116,10 @@ void add_spans(Roofline& roofline) {
 Roofline roofline_of(const Result* result, const explain::Comparison& comparison) {
   Roofline roofline{.unavailable = explain::why_nothing_ran(result, comparison)};
   if (!roofline.unavailable.empty()) return roofline;
-  std::set<OpsType> types;
+  std::map<OpsType, const Point*> types;
   for (const explain::Row& row : comparison.rows) {
     if (!roofline.entries.emplace_back(entry_of(*result, row)).place) continue;
-    types.insert(*row.figures.ops_type);
+    types.emplace(*row.figures.ops_type, row.point);
     roofline.clock_hz = std::max(roofline.clock_hz, row.point->timing->sm_clock_hz);
   }
   if (types.empty()) {

@@ -88,8 +88,8 @@ std::string OccupancyReading::text() const {
 }
 
 std::optional<OccupancyReading> occupancy_reading(const Result& result, const explain::Row& row) {
-  if (!result.device || !row.variant->code || row.error()) return std::nullopt;
-  const auto theoretical = isa::occupancy_of(*result.device, *row.variant->code, row.point->shape);
+  if (!result.device || !row.code() || row.error()) return std::nullopt;
+  const auto theoretical = isa::occupancy_of(*result.device, *row.code(), row.point->shape);
   if (!theoretical) return std::nullopt;
   const auto percent = explain::counter(*row.point, "occupancy");
   return OccupancyReading{*theoretical, percent ? std::optional(*percent / 100) : std::nullopt};

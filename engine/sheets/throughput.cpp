@@ -85,6 +85,7 @@ Throughput fitting_throughput(const explain::Comparison& comparison) {
 }
 
 std::optional<explain::Rate> rate_of(const explain::Row& row, Throughput kind) {
+  if (kind == Throughput::ops && row.figures.ops) return row.figures.ops;
   if (row.point->ptx_executed && follows_from_counts(kind)) return ptx_rate(row, kind);
   switch (kind) {
     case Throughput::ops: return row.figures.ops;
@@ -107,18 +108,10 @@ std::string rate_text(const explain::Row& row, Throughput kind) {
   if (!rate) return {};
   if (kind == Throughput::bytes || kind == Throughput::dram_bytes) return with_prefix(rate->per_second, "B/s");
   if (kind == Throughput::ops && !ops_type_of(row)) return "no arithmetic";
-  if (kind == Throughput::ops)
-    return with_prefix(rate->per_second, ops_type_of(row) == OpsType::int32 ? "op/s" : "FLOP/s");
+  if (kind == Throughput::ops) return with_prefix(rate->per_second, is_integer(*ops_type_of(row)) ? "op/s" : "FLOP/s");
   const std::string& unit = row.variant->work_unit;
   return unit.size() <= 4 ? with_prefix(rate->per_second, unit + "/s")
                           : fmt::format("{} {}/s", with_prefix(rate->per_second), unit);
-}
-
-std::string type_label(OpsType type) {
-  std::string label(name_of(type));
-  if (type != OpsType::tensor)
-    std::ranges::transform(label, label.begin(), [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
-  return label;
 }
 
 std::string throughput_caption(const explain::Comparison& comparison, Throughput kind) {
@@ -128,7 +121,7 @@ std::string throughput_caption(const explain::Comparison& comparison, Throughput
   std::vector<std::string> types;
   for (const explain::Row& row : comparison.rows) {
     const auto type = ops_type_of(row);
-    if (type && std::ranges::count(types, type_label(*type)) == 0) types.push_back(type_label(*type));
+    if (type && std::ranges::count(types, explain::type_label(*type)) == 0) types.push_back(explain::type_label(*type));
   }
   return types.empty() ? "arithmetic" : joined(types, ", ");
 }
@@ -136,18 +129,19 @@ std::string throughput_caption(const explain::Comparison& comparison, Throughput
 std::string peak_text(const explain::Comparison& comparison, const explain::Row& row, Throughput kind) {
   kind = held_against_peak(comparison, kind);
   if (share_of(row, kind) == 0) return {};
-  return fmt::format("{} {}", percent_text(share_of(row, kind)),
-                     kind == Throughput::ops ? type_label(*row.figures.ops_type) : "DRAM");
+  return fmt::format("{} {}", explain::share_text(*rate_of(row, kind)),
+                     kind == Throughput::ops ? explain::type_label(*row.figures.ops_type) : "DRAM");
 }
 
 std::string peak_note(const explain::Comparison& comparison, Throughput kind) {
-  if (counts_ptx(comparison) && follows_from_counts(kind)) return "From PTX counts, so no peak";
+  const bool from_ptx = counts_ptx(comparison) && follows_from_counts(kind);
   kind = held_against_peak(comparison, kind);
   const explain::Row* best = nearest_peak(comparison, kind);
-  if (best == nullptr) return {};
-  return fmt::format("{} at best {} of peak",
-                     kind == Throughput::ops ? type_label(*best->figures.ops_type) + " executed:" : "DRAM traffic:",
-                     percent_text(share_of(*best, kind)));
+  if (best == nullptr) return from_ptx ? "From PTX counts, so no peak" : "";
+  return fmt::format(
+      "{} at best {} of peak",
+      kind == Throughput::ops ? explain::type_label(*best->figures.ops_type) + " executed:" : "DRAM traffic:",
+      explain::share_text(*rate_of(*best, kind)));
 }
 
 }  // namespace warpmeter::sheets

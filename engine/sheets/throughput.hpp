@@ -26,9 +26,6 @@ std::optional<stats::Interval> rate_interval(const explain::Row& row, Throughput
 /// "347 GFLOP/s", "2.91 TB/s", "66.0 Top/s", "12.0 G pixels/s".
 std::string rate_text(const explain::Row& row, Throughput kind);
 
-/// "FP32", "INT32".
-std::string type_label(OpsType type);
-
 /// What is being counted: "FP32 operations", "bytes loaded and stored".
 std::string throughput_caption(const explain::Comparison& comparison, Throughput kind);
 

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "os/errors.hpp"
+#include "source/placeholders.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter {
@@ -243,7 +244,8 @@ Flags flags_of(const Experiment& experiment, const VariantSpec& variant) {
       throw InputError(
           fmt::format(R"({} is not an architecture. Write "compute_75" or "sm_90", say.)", in_quotes(variant.arch)));
     }
-    return parse_flags(variant.flags);
+    // Where a {NAME} is still open, any number shows whether the flag will do.
+    return parse_flags(with_placeholders_filled(experiment, variant, [](const std::string&) { return "1"; }).flags);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}:{}: in the variant {}, {}", experiment.file, variant.line, in_quotes(variant.name),
                                  error.what()));

@@ -73,7 +73,7 @@ class Calibrator final : private measure::Supervisor {
 
   void add_counters(Calibration& found, std::span<const std::string> extra_metrics) {
     const measure::CounterConfig config =
-        gpu_->counter_config(true, {extra_metrics.begin(), extra_metrics.end()}).get();
+        gpu_->counter_config({.detailed = true}, {extra_metrics.begin(), extra_metrics.end()}).get();
     auto counters = measure::RangeProfiler(gpu_->cupti(), gpu_->context()).count(std::span(jobs_).subspan(l2), config);
     const auto read = [&](double& share, Yardstick kernel, std::initializer_list<const char*> ids) {
       double percent = 0;

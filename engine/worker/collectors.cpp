@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 #include <utility>
 
 #include "isa/classes.hpp"
@@ -20,8 +21,10 @@ class CounterCollector final : public Collector {
     Result& result = run.preparation->result;
     const std::vector<std::string>& extra = result.options.extra_metrics;
     only_probing_ = is_table(result.experiment) && extra.empty();
-    detailed_ = run.gpu->counter_config(!only_probing_, extra);
-    brief_ = point_count(result.axes) > most_detailed_points ? run.gpu->counter_config(false, extra) : detailed_;
+    detailed_ = run.gpu->counter_config(only_probing_ ? MetricSet{} : metrics_for(result), extra);
+    brief_ = point_count(result.axes) > most_detailed_points
+                 ? run.gpu->counter_config({.tensor = metrics_for(result).tensor}, extra)
+                 : detailed_;
     os::traced("waiting for the counters' schedule", [this] {
       detailed_.wait();
       brief_.wait();
@@ -70,7 +73,7 @@ class InstructionCollector final : public Collector {
     for (measure::Job& job : jobs) counts.push_back(counter_.count(job));
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       const protocol::Cell cell{jobs[i].variant(), batch.point};
-      const std::vector<CodePtr> codes = run_.listings->wait_for(cell.variant);
+      const std::vector<CodePtr> codes = run_.listings->wait_for(cell);
       note_patched(cell.variant, codes);
       if (const auto lacking =
               std::ranges::find_if(codes, [](const CodePtr& code) { return code->sass_missing.has_value(); });
@@ -90,7 +93,7 @@ class InstructionCollector final : public Collector {
 
   void note_patched(std::size_t variant, std::span<const CodePtr> codes) {
     constexpr std::size_t for_any_kernel = 100;
-    if (!patched_.insert(variant).second) return;
+    if (!patched_.emplace(variant, codes.front()).second) return;
     for (const CodePtr& code : codes) run_.gpu->note_patched(for_any_kernel + code->instructions.size());
   }
 
@@ -113,7 +116,7 @@ class InstructionCollector final : public Collector {
 
   RunContext run_;
   measure::SassCounter counter_;
-  std::set<std::size_t> patched_;
+  std::set<std::pair<std::size_t, CodePtr>> patched_;
 };
 
 class StallCollector final : public Collector {
@@ -122,7 +125,7 @@ class StallCollector final : public Collector {
 
   void collect(const Batch& batch, std::span<measure::Job> jobs) override {
     for (measure::Job& job : jobs) {
-      const std::vector<CodePtr> codes = run_.listings->wait_for(job.variant());
+      const std::vector<CodePtr> codes = run_.listings->wait_for({job.variant(), batch.point});
       job.warm_up();
       const measure::StallCounts counts = sampler_.sample(job);
       protocol::Sampled sampled{{job.variant(), batch.point}};
@@ -150,21 +153,17 @@ class StallCollector final : public Collector {
 class PtxCollector final : public Collector {
  public:
   explicit PtxCollector(const RunContext& run) : run_(run) {
-    for (std::size_t i = 0; i < run.preparation->variants.size(); ++i) {
-      const PreparedVariant& variant = run.preparation->variants[i];
-      const auto is_counted_with_first = [&](const LaunchCode& each) {
-        return each.module && each.module == variant.code.front().module && !each.code->ptx.empty();
-      };
-      if (!variant.code.empty() && std::ranges::all_of(variant.code, is_counted_with_first))
-        copies_[i] = std::async(std::launch::async, probed_copy, std::cref(variant));
+    for (const PreparedVariant& variant : run.preparation->variants) {
+      start_copy(variant.code);
+      for (const std::vector<LaunchCode>& build : variant.builds) start_copy(build);
     }
   }
 
-  const CodeObject* substitute(std::size_t variant) override { return &copy_of(variant).object; }
+  const CodeObject* substitute(protocol::Cell cell) override { return &copy_of(cell).object; }
 
   void collect(const Batch& batch, std::span<measure::Job> jobs) override {
     for (measure::Job& job : jobs)
-      run_.link->send(protocol::InstructionsCounted{{job.variant(), batch.point}, count(job, batch.detailed), true});
+      run_.link->send(protocol::InstructionsCounted{{job.variant(), batch.point}, count(job, batch), true});
   }
 
  private:
@@ -173,21 +172,42 @@ class PtxCollector final : public Collector {
     CodeObject object;
   };
 
-  static ProbedCopy probed_copy(const PreparedVariant& variant) {
+  using CopyKey = std::vector<CodePtr>;
+
+  static CopyKey key_of(const std::vector<LaunchCode>& code) {
+    CopyKey key(code.size());
+    std::ranges::transform(code, key.begin(), &LaunchCode::code);
+    return key;
+  }
+
+  /// Says whether that code can be counted.
+  bool start_copy(const std::vector<LaunchCode>& code) {
+    const auto is_counted_with_first = [&](const LaunchCode& each) {
+      return each.module && each.module == code.front().module && !each.code->ptx.empty();
+    };
+    if (code.empty() || !std::ranges::all_of(code, is_counted_with_first)) return false;
+    std::shared_future<ProbedCopy>& copy = copies_[key_of(code)];
+    if (!copy.valid()) copy = std::async(std::launch::async, probed_copy, code);
+    return true;
+  }
+
+  static ProbedCopy probed_copy(const std::vector<LaunchCode>& code) {
     std::vector<Code> codes;
-    codes.reserve(variant.code.size());
-    for (const LaunchCode& each : variant.code) codes.push_back(*each.code);
-    const LaunchCode& first = variant.code.front();
+    codes.reserve(code.size());
+    for (const LaunchCode& each : code) codes.push_back(*each.code);
+    const LaunchCode& first = code.front();
     ptx::ProbedPtx ptx(first.module->translation().ptx, codes);
     CodeObject object{first.module->assemble(compile::for_assembly(ptx)), first.object->kernels};
     return {std::move(ptx), std::move(object)};
   }
 
-  const ProbedCopy& copy_of(std::size_t variant) {
-    if (!copies_.contains(variant))
+  const ProbedCopy& copy_of(protocol::Cell cell) {
+    const std::size_t variant = cell.variant;
+    const std::vector<LaunchCode>& code = run_.preparation->variants[variant].code_at(cell.point);
+    if (!start_copy(code))
       throw measure::LaunchFailure(variant, measure::Severity::illegal,
                                    "It has no PTX of its own, so only hardware counters can count it.");
-    const std::shared_future<ProbedCopy>& copy = copies_.at(variant);
+    const std::shared_future<ProbedCopy>& copy = copies_.at(key_of(code));
     while (copy.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) run_.link->check_cancelled();
     try {
       return copy.get();
@@ -196,8 +216,8 @@ class PtxCollector final : public Collector {
     }
   }
 
-  std::vector<Executed> count(measure::Job& job, bool detailed) {
-    const ptx::ProbedPtx& ptx = copy_of(job.variant()).ptx;
+  std::vector<Executed> count(measure::Job& job, const Batch& batch) {
+    const ptx::ProbedPtx& ptx = copy_of({job.variant(), batch.point}).ptx;
     std::vector<std::uint64_t> words(ptx.words());
     const std::size_t bytes = words.size() * sizeof(std::uint64_t);
     std::vector<Executed> launches;
@@ -210,17 +230,29 @@ class PtxCollector final : public Collector {
           measure::check(measure::cu().cuMemcpyDtoH(words.data(), counters, bytes));
           const std::vector<Executions> each = ptx.executions(words);
           launches.push_back(isa::tally_ptx(ptx.instructions(), each));
-          if (detailed) launches.back().instructions = ptx.by_line(job.kernel().entry(launch).code->symbol, each);
+          if (batch.detailed) launches.back().instructions = ptx.by_line(job.kernel().entry(launch).code->symbol, each);
         },
         measure::counting_slowdown);
     return launches;
   }
 
   RunContext run_;
-  std::map<std::size_t, std::shared_future<ProbedCopy>> copies_;  ///< By variant.
+  std::map<CopyKey, std::shared_future<ProbedCopy>> copies_;
 };
 
 }  // namespace
+
+MetricSet metrics_for(const Result& result) {
+  const auto may_need_tensor_counters = [](const CodePtr& code) {
+    return code && (code->ptx.empty() || code->mentions("mma") || code->mentions(".bulk"));
+  };
+  const auto of_variant = [&](const Variant& variant) {
+    return may_need_tensor_counters(variant.code) ||
+           std::ranges::any_of(variant.launch_code, may_need_tensor_counters) ||
+           std::ranges::any_of(std::views::join(variant.builds), may_need_tensor_counters);
+  };
+  return {.detailed = true, .tensor = std::ranges::any_of(result.variants, of_variant)};
+}
 
 std::unique_ptr<Collector> make_collector(Phase phase, const RunContext& run) {
   switch (phase) {

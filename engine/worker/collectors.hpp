@@ -23,10 +23,13 @@ class Collector {
   virtual ~Collector() = default;
 
   /// Other machine code for a variant's jobs to run, if any. Throws LaunchFailure.
-  virtual const CodeObject* substitute(std::size_t /*variant*/) { return nullptr; }
+  virtual const CodeObject* substitute(protocol::Cell /*cell*/) { return nullptr; }
   /// Sends what it finds. Throws LaunchFailure for one job, and CuptiError if it can measure none.
   virtual void collect(const Batch& batch, std::span<measure::Job> jobs) = 0;
 };
+
+/// The counters that a run reads at a detailed point.
+MetricSet metrics_for(const Result& result);
 
 /// Null for the phase of times. Throws CuptiError.
 std::unique_ptr<Collector> make_collector(Phase phase, const RunContext& run);

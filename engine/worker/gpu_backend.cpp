@@ -22,6 +22,11 @@ class GpuBackend final : public Backend, private measure::Supervisor {
  public:
   explicit GpuBackend(const RunContext& run) : run_(run), gpu_(run.gpu), result_(&run.preparation->result) {}
 
+  void compile(std::size_t point) override {
+    run_.preparation->compile_through(*run_.preparation, point);
+    run_.listings->start_new();
+  }
+
   void begin(Phase phase) override {
     end_phase();
     collector_ = make_collector(phase, run_);
@@ -157,10 +162,12 @@ class GpuBackend final : public Backend, private measure::Supervisor {
 
     for (const std::size_t variant : batch.variants) {
       const Launches& launches = prepared[variant].launches[batch.point];
-      const CodeObject* substitute = collector_ ? collector_->substitute(variant) : nullptr;
+      const CodeObject* substitute = collector_ ? collector_->substitute({variant, batch.point}) : nullptr;
       std::vector<const CodeObject*> objects;
-      for (const LaunchCode& code : prepared[variant].code)
+      for (const LaunchCode& code : prepared[variant].code_at(batch.point))
         objects.push_back(substitute != nullptr ? substitute : code.object.get());
+      const CodePtr& first = prepared[variant].code_at(batch.point).front().code;
+      if (std::exchange(loaded_[variant], first) != first) kernels_.erase(variant);
       const Cache cache = result_->variants[variant].cache.value_or(result_->options.cache);
       jobs_.emplace_back(measure::JobContext{&gpu_->device(), &gpu_->helpers(), &gpu_->pool(), this, cache},
                          kernels_.try_emplace(variant, variant, objects, launches).first->second, launches);
@@ -187,7 +194,9 @@ class GpuBackend final : public Backend, private measure::Supervisor {
   }
 
   [[nodiscard]] std::unique_ptr<measure::Stopwatch> stopwatch_for_first_launches() const try {
-    if (point_count(result_->axes) > most_detailed_points || result_->method.timer != Timer::activity) return nullptr;
+    if (point_count(result_->axes) > most_detailed_points || result_->method.timer != Timer::activity ||
+        result_->options.depth != Depth::full)
+      return nullptr;
     return gpu_->stopwatch(Timer::activity);
   } catch (const measure::TimerUnusable&) {
     return nullptr;
@@ -267,6 +276,7 @@ class GpuBackend final : public Backend, private measure::Supervisor {
   Clock::time_point next_look_;
   std::optional<Probe> probing_;  ///< The output check's launch that is under way.
   Watchdog watchdog_;
+  std::map<std::size_t, CodePtr> loaded_;  ///< What each of `kernels_` was made from.
   // Each of these uses those above it.
   std::map<std::size_t, measure::Kernel> kernels_;  ///< By variant.
   std::unique_ptr<Collector> collector_;

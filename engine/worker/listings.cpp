@@ -7,13 +7,24 @@
 
 namespace warpmeter::worker {
 
-Listings::Listings(const Preparation& preparation, const Link& link) : preparation_(&preparation), link_(&link) {
-  for (const PreparedVariant& variant : preparation.variants) {
-    for (const LaunchCode& each : variant.code) {
-      if (!each.module || std::ranges::count(pending_, each.module) > 0) continue;
-      static_cast<void>(each.module->disassembly());
-      pending_.push_back(each.module);
-    }
+Listings::Listings(const Preparation& preparation, const Link& link)
+    : preparation_(&preparation), link_(&link), builds_started_(preparation.variants.size()) {
+  for (const PreparedVariant& variant : preparation.variants) start(variant.code);
+}
+
+void Listings::start_new() {
+  for (std::size_t i = 0; i < builds_started_.size(); ++i) {
+    const auto& builds = preparation_->variants[i].builds;
+    for (std::size_t& next = builds_started_[i]; next < builds.size(); ++next) start(builds[next]);
+  }
+}
+
+void Listings::start(const std::vector<LaunchCode>& code) {
+  if (preparation_->result.options.depth != Depth::full) return;
+  for (const LaunchCode& each : code) {
+    if (!each.module || std::ranges::count(pending_, each.module) > 0) continue;
+    static_cast<void>(each.module->disassembly());
+    pending_.push_back(each.module);
   }
 }
 
@@ -25,9 +36,9 @@ void Listings::send_ready() {
   });
 }
 
-std::vector<CodePtr> Listings::wait_for(std::size_t variant) {
+std::vector<CodePtr> Listings::wait_for(protocol::Cell cell) {
   std::vector<CodePtr> codes;
-  for (const LaunchCode& each : preparation_->variants[variant].code) {
+  for (const LaunchCode& each : preparation_->variants[cell.variant].code_at(cell.point)) {
     if (std::erase(pending_, each.module) > 0) send(*each.module);
     codes.push_back(each.module
                         ? listed_.at(each.code)
@@ -45,12 +56,16 @@ void Listings::send(const compile::Module& module) {
   const std::shared_future<compile::Disassembly> disassembly = module.disassembly();
   while (disassembly.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) link_->check_cancelled();
 
-  std::map<CodePtr, std::vector<std::pair<std::size_t, std::size_t>>> holders;
+  std::map<CodePtr, std::vector<protocol::Holder>> holders;
   for (std::size_t i = 0; i < preparation_->variants.size(); ++i) {
-    const std::vector<LaunchCode>& code = preparation_->variants[i].code;
-    for (std::size_t k = 0; k < code.size(); ++k) {
-      if (code[k].module.get() == &module) holders[code[k].code].emplace_back(i, k);
-    }
+    const PreparedVariant& variant = preparation_->variants[i];
+    const auto add = [&](const std::vector<LaunchCode>& code, std::optional<std::size_t> build) {
+      for (std::size_t k = 0; k < code.size(); ++k) {
+        if (code[k].module.get() == &module) holders[code[k].code].push_back({i, k, build});
+      }
+    };
+    add(variant.code, std::nullopt);
+    for (std::size_t build = 0; build < variant.builds.size(); ++build) add(variant.builds[build], build);
   }
   for (const auto& [bare, variants] : holders) {
     Code code = *bare;

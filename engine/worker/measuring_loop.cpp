@@ -51,6 +51,7 @@ class MeasuringLoop {
  private:
   [[nodiscard]] std::vector<Phase> phases() const {
     using enum Phase;
+    if (result_->options.depth != Depth::full) return {times};
     // A table's rows name SASS, so counts of PTX would check nothing.
     if (result_->method.counters_missing) return table_ ? std::vector{times} : std::vector{times, ptx};
     if (result_->options.stalls) return {times, counters, instructions, stalls};
@@ -87,8 +88,27 @@ class MeasuringLoop {
     link_->send(protocol::Progress{text, static_cast<double>(progress_.step + 1) / static_cast<double>(steps() + 1)});
   }
 
+  /// The first point at which all of the group has the same code and launches as at this one.
+  std::size_t first_equal_point() {
+    std::size_t& seen = points_seen_[group()];
+    for (; seen <= point(); ++seen) {
+      std::string digests = group();
+      for (const Variant& variant : result_->variants) {
+        if (variant.group == group()) digests += "\n" + variant.points[seen].digest;
+      }
+      const bool known = digests.find_first_not_of('\n', group().size()) != std::string::npos;
+      first_equal_[{group(), seen}] = known ? first_with_.try_emplace(digests, seen).first->second : seen;
+    }
+    return first_equal_.at({group(), point()});
+  }
+
   void run_step() {
     report_progress();
+    backend_->compile(point());
+    if (const std::size_t earlier = first_equal_point(); earlier != point()) {
+      for (const std::size_t variant : variants_left()) link_->send(protocol::Repeated{{variant, point()}, earlier});
+      return;
+    }
     for (Batch batch = next_batch(); !batch.variants.empty(); batch = next_batch()) {
       try {
         const std::vector<FirstLaunch> first = backend_->load(batch);
@@ -155,6 +175,7 @@ class MeasuringLoop {
     while (true) {
       try {
         backend_->start_timer(method.timer);
+        if (result_->options.depth == Depth::screening) return measure::screen(*backend_, rough_seconds);
         return measure::sample(*backend_, rough_seconds, plan);
       } catch (const measure::TimerUnusable& error) {
         if (method.timer == Timer::events)
@@ -204,6 +225,9 @@ class MeasuringLoop {
   std::size_t points_ = point_count(result_->axes);
   bool table_ = is_table(result_->experiment);
   bool slowed_ = false;
+  std::map<std::string, std::size_t> points_seen_;  ///< By group.
+  std::map<std::string, std::size_t> first_with_;   ///< By a group and its digests.
+  std::map<std::pair<std::string, std::size_t>, std::size_t> first_equal_;
 };
 
 }  // namespace

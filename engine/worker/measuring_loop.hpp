@@ -29,6 +29,8 @@ struct FirstLaunch {
 /// phase can measure none.
 class Backend : public measure::SampleSource {
  public:
+  /// Waits for the point's own code, if it has any. That may give it an error or a digest.
+  virtual void compile(std::size_t /*point*/) {}
   /// Switches a phase's collector on, in place of the last.
   virtual void begin(Phase phase) = 0;
   /// After a CuptiError: whether it has found another way to begin that phase.

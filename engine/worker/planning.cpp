@@ -6,6 +6,7 @@
 #include "plan/own_launch.hpp"
 #include "plan/shape.hpp"
 #include "plan/sweep.hpp"
+#include "worker/point_digest.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -32,31 +33,42 @@ class LaunchPlanner {
         result_(&preparation.result),
         prepared_(&preparation.variants) {}
 
-  void plan_point(std::size_t point) {
+  void plan_point(std::size_t point, bool with_digests) {
     const RunOptions options = plan::options_at(result_->options, result_->axes, point);
+    point_ = point;
     replayed_.clear();
     for (std::size_t i = 0; i < all_.size(); ++i) {
-      Variant& variant = result_->variants[i];
-      Point& facts = variant.points.emplace_back();
+      const Variant& variant = result_->variants[i];
+      // In a sweep, values that do not compile are no failure of the run.
+      Point& facts = facts_of(i) = Point();
+      facts.error = all_[i].error;
+      facts.illegal = all_[i].error && !variant.error;
       facts.launches.resize(variant.launch_code.size());
-      facts.error = variant.error;
-      (*prepared_)[i].launches.emplace_back();
+      launches_at(i).clear();
+      (*prepared_)[i].own_launches.erase(point);
+      (*prepared_)[i].guarded_launches.erase(point);
       try {
-        is_only_named(all_[i]) ? plan_named(i, options) : plan_described(i, point, options);
+        is_only_named(all_[i]) ? plan_named(i, options) : plan_described(i, options);
       } catch (const plan::BadValue& error) {
-        if (result_->axes.empty()) throw;
-        if (variant.error) continue;
+        if (result_->axes.empty() && options.configurations.empty()) throw;
+        if (facts.error) continue;
         facts.error = error.what();
         facts.illegal = true;
       }
     }
     for (const auto& [group, members] : replayed_) place_as_captured(members);
+    for (std::size_t i = 0; with_digests && i < all_.size(); ++i) {
+      if (!facts_of(i).error) facts_of(i).digest = digest_of(all_[i].code, launches_at(i), result_->variants[i].cache);
+    }
   }
 
  private:
   using Members = std::vector<std::pair<std::size_t, lineup::Chain>>;
 
   [[nodiscard]] const Experiment& experiment() const { return result_->experiment.parsed; }
+
+  [[nodiscard]] Point& facts_of(std::size_t variant) const { return result_->variants[variant].points[point_]; }
+  [[nodiscard]] Launches& launches_at(std::size_t variant) const { return (*prepared_)[variant].launches[point_]; }
 
   std::vector<plan::Scope> evaluate(std::span<const VariantSpec> specs, const RunOptions& options, Point& point) const {
     std::vector<plan::Scope> scopes;
@@ -83,15 +95,14 @@ class LaunchPlanner {
     return launches;
   }
 
-  void plan_described(std::size_t index, std::size_t point, const RunOptions& options) {
+  void plan_described(std::size_t index, const RunOptions& options) {
     const Planned& planned = all_[index];
     PreparedVariant& prepared = (*prepared_)[index];
-    Launches& launches = prepared.launches.back() =
-        as_described(planned, options, result_->variants[index].points.back());
+    Launches& launches = launches_at(index) = as_described(planned, options, facts_of(index));
     if (launches.empty()) return;
     if (planned.replay && !planned.replay->edited &&
         lineup::is_as_captured(launches, planned.replay->chains.front(), capture_->kernels())) {
-      if (has_room_for_a_copy(planned.replay->chains.front())) prepared.guarded_launches[point] = launches;
+      if (has_room_for_a_copy(planned.replay->chains.front())) prepared.guarded_launches[point_] = launches;
       replayed_[planned.spec.group].emplace_back(index, planned.replay->chains.front());
       return;
     }
@@ -99,7 +110,11 @@ class LaunchPlanner {
       const RunOptions stated = plan::without_chosen_launch(experiment(), options);
       Point unused;
       Launches own = stated == options ? Launches() : as_described(planned, stated, unused);
-      if (plan::is_same_work_reshaped(own, launches)) prepared.own_launches[point] = std::move(own);
+      const auto is_kept = [&](const std::string& name) {
+        return own.front().shape.params.at(name) == launches.front().shape.params.at(name);
+      };
+      if (plan::is_same_work_reshaped(own, launches) && std::ranges::all_of(planned.compile_time, is_kept))
+        prepared.own_launches[point_] = std::move(own);
     } catch (const InputError&) {
       return;  // An experiment may leave its grid and block to the run.
     }
@@ -114,7 +129,7 @@ class LaunchPlanner {
 
   void plan_named(std::size_t index, const RunOptions& options) {
     const Planned& planned = all_[index];
-    Point& point = result_->variants[index].points.back();
+    Point& point = facts_of(index);
     evaluate(with_captured_shapes(planned.spec, planned.replay->chains.front()), options, point);
     const lineup::Chain& chain = chain_at(*planned.replay, experiment(), point.shape.params);
     evaluate(with_captured_shapes(planned.spec, chain), options, point);
@@ -134,8 +149,8 @@ class LaunchPlanner {
     for (std::size_t i = 0; i < members.size(); ++i) {
       const auto& [index, chain] = members[i];
       for (std::size_t k = 0; k < chain.size(); ++k) all[i][k].kernel = all_[index].code[k].code->symbol;
-      (*prepared_)[index].launches.back() = std::move(all[i]);
-      if (!all_[index].replay->edited) result_->variants[index].points.back().in_program = lineup::in_program(chain);
+      launches_at(index) = std::move(all[i]);
+      if (!all_[index].replay->edited) facts_of(index).in_program = lineup::in_program(chain);
     }
   }
 
@@ -144,6 +159,7 @@ class LaunchPlanner {
   const OpenCapture* capture_;
   Result* result_;
   std::vector<PreparedVariant>* prepared_;
+  std::size_t point_ = 0;
   std::map<std::string, Members> replayed_;  ///< At the point in hand, by group.
 };
 
@@ -153,7 +169,16 @@ void plan_launches(std::span<const Planned> all, const plan::ContentFinder& find
                    Preparation& preparation) {
   if (!all.empty()) check_launch_can_change(all, preparation.result.options);
   LaunchPlanner planner(all, finder, capture, preparation);
-  for (std::size_t point = 0; point < point_count(preparation.result.axes); ++point) planner.plan_point(point);
+  const std::size_t points = point_count(preparation.result.axes);
+  for (Variant& variant : preparation.result.variants) variant.points.resize(points);
+  for (PreparedVariant& variant : preparation.variants) variant.launches.resize(points);
+  for (std::size_t point = 0; point < points; ++point)
+    planner.plan_point(point, preparation.result.options.depth != Depth::full);
+}
+
+void plan_point_again(std::size_t point, std::span<const Planned> all, const plan::ContentFinder& finder,
+                      const OpenCapture* capture, Preparation& preparation) {
+  LaunchPlanner(all, finder, capture, preparation).plan_point(point, true);
 }
 
 }  // namespace warpmeter::worker

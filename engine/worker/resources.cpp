@@ -31,7 +31,7 @@ compile::Toolkit toolkit_with_helpers() {
   compile::Toolkit toolkit = compile::find_toolkit(this_hardware);
   toolkit.nvrtc_pool =
       std::make_shared<compile::NvrtcPool>(std::vector<std::string>{"/proc/self/exe", "--nvrtc"},
-                                           std::clamp(std::thread::hardware_concurrency(), 2U, 4U) - 1);
+                                           std::clamp(std::thread::hardware_concurrency(), 2U, 16U) - 1);
   return toolkit;
 }
 

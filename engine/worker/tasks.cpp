@@ -63,6 +63,26 @@ void calibrate_once(Resources& resources, measure::Gpu& gpu, Result& result, con
   }
 }
 
+/// It goes on beside what follows.
+void schedule_counters(measure::Gpu& gpu, const RunOptions& options, MetricSet wanted) try {
+  if (options.counters) gpu.counter_config(wanted, options.extra_metrics);
+} catch (const measure::CuptiError&) {
+  return;  // The counter phase meets the same error, and reports it.
+}
+
+/// The first variant is the standard of the others' outputs, so it always runs.
+void drop_repeats(Preparation& preparation, const std::set<std::string>& measured, std::set<protocol::Cell>& dropped) {
+  const std::size_t points = point_count(preparation.result.axes);
+  preparation.compile_through(preparation, points - 1);
+  for (std::size_t point = 0; point < points; ++point) {
+    std::set<std::string> seen;
+    for (std::size_t i = 0; i < preparation.result.variants.size(); ++i) {
+      const std::string& digest = preparation.result.variants[i].points[point].digest;
+      if ((!seen.insert(digest).second || measured.contains(digest)) && i > 0) dropped.insert({i, point});
+    }
+  }
+}
+
 void measure_under_lock(Resources& resources, measure::Gpu& gpu, Preparation& preparation, Listings& listings,
                         const Link& link, const protocol::Resume& resume) {
   constexpr std::uint64_t kept_while_idle = 256 * os::mebibyte;
@@ -74,7 +94,8 @@ void measure_under_lock(Resources& resources, measure::Gpu& gpu, Preparation& pr
   if (resume.attempts < most_attempts) host_program(gpu, preparation, link, resume);
   const RunContext context{&gpu, &link, &preparation, &listings};
   protocol::Resume end = measure_all(*gpu_backend(context), preparation.result, link, resume);
-  if (resume.attempts < most_attempts) {
+  if (resume.attempts < most_attempts && preparation.result.options.depth == Depth::full) {
+    preparation.compile_through(preparation, 0);
     calibrate_once(resources, gpu, preparation.result, link);
     end.method = preparation.result.method;
     end = time_cuts(context, std::move(end));
@@ -91,11 +112,7 @@ measure::Gpu& open_gpu(Resources& resources, const Device& device, const RunOpti
   if (resources.has_open(device)) return resources.gpu(device);
   const GpuLock gpu_lock(device, link);
   measure::Gpu& gpu = resources.gpu(device);
-  try {
-    if (options.counters) gpu.counter_config(true, options.extra_metrics);
-  } catch (const measure::CuptiError&) {
-    return gpu;  // The counter phase meets the same error, and reports it.
-  }
+  if (options.depth == Depth::full) schedule_counters(gpu, options, {.detailed = true});
   return gpu;
 }
 
@@ -110,13 +127,17 @@ void run(Resources& resources, const protocol::Request& request, const Link& lin
   Preparation preparation = compiling.get();
   link.check_cancelled();
 
-  const protocol::Resume resume =
-      request.resume.value_or(protocol::Resume{.method = first_method(request.options, device)});
+  protocol::Resume resume = request.resume.value_or(protocol::Resume{.method = first_method(request.options, device)});
   preparation.result.method = resume.method;
   preparation.result.versions.driver = measure::driver_version();
   Listings listings(preparation, link);
   if (!request.resume) link.send(protocol::Started{preparation.result});
+  if (request.options.depth == Depth::screening) drop_repeats(preparation, request.measured, resume.dropped);
+  if (request.options.depth == Depth::full && !is_table(request.experiment))
+    schedule_counters(gpu, request.options, metrics_for(preparation.result));
   measure_under_lock(resources, gpu, preparation, listings, link, resume);
+  preparation.compile_through(preparation, point_count(preparation.result.axes) - 1);
+  listings.start_new();
   listings.send_all();
 }
 

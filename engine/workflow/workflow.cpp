@@ -17,8 +17,10 @@
 #include "source/nvcc_line.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
+#include "workflow/macro_axes.hpp"
 #include "workflow/program.hpp"
 #include "workflow/regrouping.hpp"
+#include "workflow/tuner.hpp"
 
 namespace warpmeter::workflow {
 namespace {
@@ -78,10 +80,39 @@ Report propose(Request request, Launches launches, const Ask& ask) {
   return report;
 }
 
+/// The same, and the macros that the run sets or sweeps become parameters.
+Report propose_with_macros(Request request, Launches launches, const Ask& ask) try {
+  const RunOptions options = request.options;
+  if (request.experiment.sources.empty() || (options.set.empty() && options.sweeps.empty()))
+    return propose(request, launches, ask);
+  const Bundle source = request.experiment = with_first_values(request.experiment, options);
+  Report report = propose(request, launches, ask);
+  if (!report.proposed) return report;
+  bool cancelled = false;
+  Bundle swept =
+      with_macro_axes(report.proposed->experiment, source, options, [&](const Bundle& other) -> std::optional<Bundle> {
+        request.experiment = other;
+        const Report probe = cancelled ? Report{} : propose(request, launches, ask);
+        cancelled = cancelled || probe.answer.outcome == Outcome::cancelled;
+        if (!probe.proposed) return std::nullopt;
+        if (!probe.proposed->experiment.parsed.capture.empty())
+          ask({.task = Task::forget, .experiment = probe.proposed->experiment, .folder = request.folder});
+        return probe.proposed->experiment;
+      });
+  if (cancelled) return {{.outcome = Outcome::cancelled}};
+  report.proposed->experiment = std::move(swept);
+  return report;
+} catch (const InputError& error) {
+  return {{.outcome = Outcome::bad_input, .message = error.what()}};
+}
+
 /// Runs a corrected guess, and keeps it only if that went better. A launch that the user chose is left as it is.
 void correct(Guess guess, Request& request, const Ask& ask, Report& report) {
   constexpr int most_rounds = 2;
-  if (request.options.grid || !report.answer.result.axes.empty()) return;
+  const auto has_macro_axis = [](const VariantSpec& each) { return contains(joined(each.flags, " "), "={"); };
+  if (request.options.grid || !report.answer.result.axes.empty() ||
+      std::ranges::any_of(request.experiment.parsed.variants, has_macro_axis))
+    return;
   for (int round = 0; round < most_rounds && report.answer.outcome == Outcome::done; ++round) {
     std::optional<Proposal> next = guess::corrected(guess.proposal, report.answer.result);
     if (!next) return;
@@ -127,10 +158,10 @@ std::string Report::problem() const {
 }
 
 Report perform(Job job, const Ask& ask, const std::function<void(const Proposed&)>& announce) {
-  Request& request = job.request;
+  Request request = job.request;
   Report report;
   if (job.launches != Launches::written) {
-    report = propose(request, job.launches, ask);
+    report = job.only_propose ? propose(request, job.launches, ask) : propose_with_macros(request, job.launches, ask);
     if (!report.proposed || job.only_propose) return report;
     if (announce) announce(*report.proposed);
     request.experiment = report.proposed->experiment;
@@ -138,6 +169,10 @@ Report perform(Job job, const Ask& ask, const std::function<void(const Proposed&
     request.program_output = report.proposed->program_output;
   }
   if (job.skip_unticked) request.options.skipped = unticked(request.experiment.parsed);
+  if (job.tune) {
+    report.answer = tune(job, std::move(request), ask);
+    return report;
+  }
   report.answer = ask(request);
   if (job.launches == Launches::written) point_to_missing_parts(request, report);
   if (job.guess) correct(std::move(*job.guess), request, ask, report);

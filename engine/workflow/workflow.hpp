@@ -12,7 +12,7 @@
 #include "model/proposal.hpp"
 
 /// What the command line and the window do with an experiment. A job goes in rounds of one request to a worker, each
-/// chosen from the answers so far: propose (for a lone source), run, correct a guess, verify.
+/// chosen from the answers so far: propose (for a lone source), run or tune, correct a guess, verify.
 namespace warpmeter::workflow {
 
 /// Where the launches come from. `guessed` is for a lone source.
@@ -36,6 +36,8 @@ struct Job {
   std::optional<Guess> guess;  ///< If the request's experiment is still this, its run corrects it.
   /// If set, the findings that these choices give are tested in a second run.
   std::function<explain::Choices(const Result&)> verify;
+  std::optional<TuneOptions> tune;               ///< If set, the request's axes are searched, and not swept.
+  std::function<void(const Result&)> on_tuning;  ///< Hears of the best so far after each round of that.
 };
 
 /// A proposal as the experiment that takes a lone source's place.

@@ -9,12 +9,12 @@
 namespace warpmeter::gui {
 namespace {
 
-PaneContent code_of(const Variant& variant, const PaneSubject& subject) {
+PaneContent code_of(const Variant& variant, const Point& point, const PaneSubject& subject) {
   const isa::Dialect dialect = subject.dialect;
   if (!variant.code && variant.error)
     return {.message = qs(in_quotes(variant.name) + " has no code. " + *variant.error)};
   if (!variant.code) return {.message = "This variant has not been compiled yet."};
-  const Code& code = *variant.code_of(std::min(subject.launch, variant.listed_launches() - 1));
+  const Code& code = *variant.code_at(point, std::min(subject.launch, variant.listed_launches() - 1));
   if (dialect == isa::Dialect::ptx && code.ptx.empty())
     return {.message = "There is no PTX: this kernel came from its program as machine code."};
   if (dialect == isa::Dialect::sass && code.instructions.empty())
@@ -28,7 +28,7 @@ PaneContent compiled_only(const PaneSubject& subject, const OtherArchitectures::
   const auto& variants = answer.result->variants;
   const auto found = std::ranges::find(variants, subject.variant, &Variant::key);
   if (found == variants.end()) return {.message = "This variant was not compiled for " + subject.arch + "."};
-  PaneContent content = code_of(*found, subject);
+  PaneContent content = code_of(*found, {}, subject);
   if (!content.code) return content;
   const QString built = qs(content.code->arch);
   content.note = built == subject.arch
@@ -41,14 +41,14 @@ PaneContent compiled_only(const PaneSubject& subject, const OtherArchitectures::
 
 PaneContent content_of(const PaneSubject& subject, const Result& result, const explain::Row& row,
                        OtherArchitectures& others) {
-  const auto& own = row.variant->code;
+  const auto& own = row.code();
   if (!subject.arch.isEmpty() && (!own || qs(own->arch) != subject.arch)) {
     if (own && explain::is_prebuilt(*own))
       return {.message = "This kernel has no source to compile for " + subject.arch + "."};
     return compiled_only(subject, others.need(subject.arch));
   }
   if (!own && explain::is_not_replayed(*row.point)) return {.message = qs(explain::why_not_timed(row))};
-  PaneContent content = code_of(*row.variant, subject);
+  PaneContent content = code_of(*row.variant, *row.point, subject);
   if (!content.code) return content;
   content.point = &row.point->launch(subject.launch);
   const auto& executed = subject.dialect == isa::Dialect::ptx ? content.point->ptx_executed : content.point->executed;

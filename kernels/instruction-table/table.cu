@@ -1,6 +1,7 @@
 // Each kernel serves twice. With every SM full of warps it shows throughput; with one warp, whose every step waits for
 // the one before, it shows latency.
 #include "steps.cuh"
+#include "tensor.cuh"
 
 template <class Step>
 struct Stream : Step {
@@ -66,6 +67,13 @@ __global__ void both(int length, u32 seed, u32* sink) {
     second.each[step % second.count].step();
   });
   keep(first.digest() ^ second.digest(), sink);
+}
+
+template <class Step, int Steps>
+__global__ void matrices(int length, u32 seed, u32* sink) {
+  Step sums;
+  repeat<Steps>(length, [&](int) { sums.step(seed + threadIdx.x, seed ^ threadIdx.x); });
+  keep(u32(sums.c[0] + sums.c[1] + sums.c[2] + sums.c[3]), sink);
 }
 
 // Each thread adds the zero that it last read to a word of its own.

@@ -24,8 +24,8 @@ set(headers
     formats/bundle_file formats/experiment_file formats/json formats/result_file
     library/library workflow/workflow
     model/bundle model/code model/counts model/cuts model/device model/experiment model/kernel_traits model/launch
-    model/metrics model/named_enum model/options model/outputs model/proposal model/result model/types model/version
-    os/errors report/json report/text)
+    model/metrics model/named_enum model/options model/outputs model/proposal model/result model/tuning model/types
+    model/version os/errors report/json report/text)
 foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH part)
   install(FILES engine/${header}.hpp DESTINATION include/warpmeter/${part} COMPONENT engine)

@@ -95,7 +95,7 @@ TEST(Counters, TheTableResolvesOnEachGenerationAndSharesPasses) {
   const Cupti& cupti = load_cupti(compile::find_toolkit().cupti.value());
   const std::vector<std::string> extra{"sm__cycles_elapsed.max", "no_such_metric.sum", "sm__cycles_elapsed"};
   for (const char* chip : {"TU104", "GA100", "GA102", "AD102", "GH100", "GB202"}) {
-    const CounterConfig config(cupti, chip, {}, true, extra);
+    const CounterConfig config(cupti, chip, {}, {.detailed = true}, extra);
     EXPECT_EQ(config.missing(), (std::vector{extra[1], extra[2]})) << chip;
     EXPECT_LT(config.passes(), metric_table().size() / 2) << chip;
   }

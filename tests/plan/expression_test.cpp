@@ -36,6 +36,13 @@ TEST(Expression, HasCsPrecedenceAndExactDivision) {
   for (const auto& [text, number] : expected) EXPECT_EQ(value(text), number) << text;
 }
 
+TEST(Expression, ComparesAndCombines) {
+  for (const char* holds :
+       {"n == 1000", "1 << 3 > 7", "32 <= n <= 1024", "n % 8 == 0 && n != 8", "0 and 0 or 1", "!(n < 5) || 0"})
+    EXPECT_EQ(value(holds), 1) << holds;
+  for (const char* fails : {"n < 1000", "32 <= n <= 64", "1 && 0", "!n"}) EXPECT_EQ(value(fails), 0) << fails;
+}
+
 TEST(Expression, DecimalFactorsDoNotTipARounding) {
   for (int tenths = 1; tenths < 10; ++tenths) {
     for (int n = 10; n <= 1000; n += 10) {

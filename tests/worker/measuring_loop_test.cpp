@@ -91,6 +91,7 @@ class MeasuringLoop : public testing::Test {
     Result planned{.device = Device{.clock_hz = full_hz, .display_watchdog = watchdog}};
     if (points > 1) planned.axes = {{"n", std::vector<Expression>(points, "1")}};
     planned.variants.assign(3, {.points = std::vector<Point>(points)});
+    alter(planned);
     Result received = planned;
     const std::atomic<bool> cancelled = false;
     const Link link{[&](const protocol::Event& event) {
@@ -123,6 +124,7 @@ class MeasuringLoop : public testing::Test {
   }
 
   ScriptedBackend gpu;
+  std::function<void(Result&)> alter = [](Result&) {};
   bool watchdog = false;
   int restarts = 0;
   int times_sent = 0;
@@ -131,6 +133,29 @@ class MeasuringLoop : public testing::Test {
 TEST_F(MeasuringLoop, TakesAllTimesBeforeAnyCounts) {
   run(2);
   EXPECT_THAT(gpu.collected, ElementsAre("0@0:012", "0@1:012", "1@0:012", "1@1:012", "2@0:012", "2@1:012"));
+}
+
+TEST_F(MeasuringLoop, APointWithTheCodeAndLaunchesOfAnEarlierOneTakesItsFigures) {
+  alter = [](Result& result) {
+    for (Variant& variant : result.variants) {
+      for (Point& point : variant.points) point.digest = "same";
+    }
+    result.variants[1].points[1].digest = "other";
+  };
+  const Result result = run(3);
+  EXPECT_THAT(gpu.collected, ElementsAre("0@0:012", "0@1:012", "1@0:012", "1@1:012", "2@0:012", "2@1:012"));
+  EXPECT_EQ(result.variants[1].points[2].timing.value().samples_ns, timing(result, 1).samples_ns);
+}
+
+TEST_F(MeasuringLoop, AScreeningTakesOnlyTimesAndFewOfTheHopeless) {
+  alter = [](Result& result) {
+    result.options.depth = Depth::screening;
+    result.variants.push_back(result.variants.front());
+  };
+  const Result result = run();
+  EXPECT_THAT(gpu.collected, ElementsAre("0@0:0123"));
+  EXPECT_EQ(timing(result, 2).samples_ns.size(), stats::fewest_samples);
+  EXPECT_EQ(timing(result, 3).samples_ns.size(), 2);
 }
 
 TEST_F(MeasuringLoop, SamplesInShuffledRoundsAndStopsAtTwelveSteadyOnes) {

@@ -71,7 +71,7 @@ const Step* most_wasteful(const Subject& subject, InstructionClass kind) {
 
 /// How many bytes it moves for a thread; for a matrix load, for a row.
 int access_bytes(const Subject& subject, const Step& step) {
-  const Instruction& instruction = subject.row->variant->code_of(step.launch)->instructions.at(step.index);
+  const Instruction& instruction = subject.row->code(step.launch)->instructions.at(step.index);
   const auto has = [&](std::string_view word) {
     return contains(instruction.modifiers + ".", fmt::format(".{}.", word));
   };

@@ -42,7 +42,7 @@ std::vector<Subject> subjects_of(const Result& result, const Comparison& compari
   std::vector<Subject> subjects;
   for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
     const Row& row = comparison.rows[i];
-    if (!row.variant->code || row.error() || row.variant->trial || (result.device && !row.figures.time_ns)) continue;
+    if (!row.code() || row.error() || row.variant->trial || (result.device && !row.figures.time_ns)) continue;
     Subject& subject = subjects.emplace_back(Subject{&row, std::move(work.at(i))});
     subject.bounds = bounds_of(result, row, subject.work);
     if (result.device) subject.occupancy = isa::occupancy_of(*result.device, subject.code(), subject.shape());

@@ -19,7 +19,7 @@ struct Subject {
   std::optional<isa::Occupancy> occupancy;
 
   [[nodiscard]] std::string name() const { return in_quotes(row->variant->name); }
-  [[nodiscard]] const Code& code() const { return *row->variant->code; }
+  [[nodiscard]] const Code& code() const { return *row->code(); }
   [[nodiscard]] const Shape& shape() const { return row->point->shape; }
   [[nodiscard]] double threads() const { return volume(shape().grid) * volume(shape().block); }
   [[nodiscard]] double ns() const { return row->figures.time_ns ? row->figures.time_ns->value : 0; }

@@ -36,7 +36,7 @@ Found throttled(const Result& result, const Comparison& comparison) {
       .evidence = {{"SM clock", with_prefix(timing->sm_clock_hz, "Hz")}}};
   std::vector<std::string> names;
   for (const Row& row : comparison.rows) {
-    if (!row.point->timing || !row.variant->code) continue;
+    if (!row.point->timing || !row.code()) continue;
     finding.variants.push_back(row.variant->name);
     names.push_back(in_quotes(row.variant->name));
   }

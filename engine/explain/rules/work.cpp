@@ -183,7 +183,7 @@ Found same_code(const Subject& first, const Subject& second) {
   const Variant& a = *first.row->variant;
   const Variant& b = *second.row->variant;
   for (std::size_t launch = 0; launch < std::min(a.listed_launches(), b.listed_launches()); ++launch) {
-    if (!same_listing(*a.code_of(launch), *b.code_of(launch))) return std::nullopt;
+    if (!same_listing(*first.row->code(launch), *second.row->code(launch))) return std::nullopt;
   }
   return Finding{
       .id = FindingId::same_code,
