@@ -65,7 +65,10 @@ std::string no_single_kernel(const Module& module, const std::string& kernel, co
 
 Built failed_compile(const VariantSpec& spec, const Module& module, std::string_view what) {
   const std::string log = without_resource_report(module.translation().log);
-  return {.spec = spec, .error = fmt::format("{}: {}", what, first_error(log)), .log = log};
+  std::string error = first_error(log);
+  // ptxas would start with a mangled name, which can be longer than a line.
+  if (contains(error, "Entry function '")) error = fmt::format("the kernel {}", after(after(error, "Entry function '"), "' "));
+  return {.spec = spec, .error = fmt::format("{}: {}", what, error), .log = log};
 }
 
 Built finish(ModuleCache& cache, const Unit& unit, const VariantSpec& spec) {

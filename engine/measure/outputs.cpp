@@ -35,7 +35,7 @@ void keep_only_outputs(std::vector<Probed>& all) {
 Probed OutputChecker::probe_one(const CheckedJob& checked, ProbeContext& context) {
   const bool alters = checked.failed != Probe::surroundings;
   if (alters) *probing_ = Probe::surroundings;
-  Probed probed = probe(*checked.job, {checked.traits, checked.tolerance, alters, detailed_}, context);
+  Probed probed = probe(*checked.job, {checked.traits, checked.tolerance, alters, thorough_}, context);
   probing_->reset();
   if (probed.overrun) throw LaunchFailure(checked.job->variant(), Severity::failed, *probed.overrun);
   if (checked.at_its_own_launch && !checked.failed) hold_against_own_launch(checked, probed, context);
@@ -98,9 +98,10 @@ void OutputChecker::compare_all(std::span<const Observation> first, std::span<co
   }
 }
 
-CheckedOutputs OutputChecker::check(std::span<const CheckedJob> checked_jobs, bool detailed) {
+CheckedOutputs OutputChecker::check(std::span<const CheckedJob> checked_jobs, bool detailed, bool thorough) {
   const os::Span span("checking outputs");
   detailed_ = detailed;
+  thorough_ = thorough;
   std::erase_if(own_launches_, [&](const auto& entry) {
     return std::ranges::none_of(checked_jobs,
                                 [&](const CheckedJob& each) { return each.job->variant() == entry.first; });

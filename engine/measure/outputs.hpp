@@ -33,8 +33,9 @@ class OutputChecker {
   /// `probing` names the probe under way, and still does when a LaunchFailure is thrown out of it.
   OutputChecker(const Helpers& helpers, std::optional<Probe>& probing) : helpers_(&helpers), probing_(&probing) {}
 
-  /// Without `detailed`, it makes fewer launches, and keeps one example of a difference and no histogram.
-  CheckedOutputs check(std::span<const CheckedJob> checked_jobs, bool detailed);
+  /// Without `detailed`, it keeps one example of a difference and no histogram. Without `thorough`, it makes fewer
+  /// launches, and so may miss a race.
+  CheckedOutputs check(std::span<const CheckedJob> checked_jobs, bool detailed, bool thorough);
 
   /// Gives back the memory that it keeps for the next point, whose buffers may need it more.
   void free_spares() { snapshots_.free_spares(); }
@@ -59,6 +60,7 @@ class OutputChecker {
   std::set<std::string> compared_;
   std::set<std::string> contested_;  ///< The digests of contents that are beyond the default tolerance of others.
   std::vector<OutputDifference> unsent_;
+  bool thorough_ = false;
   bool detailed_ = false;
 };
 

@@ -15,12 +15,13 @@ namespace {
 std::string title_of(const Tried& tried) { return in_quotes(tried.configuration.name()); }
 
 std::vector<const Tried*> standing_so(const Tuning& tuning, std::size_t point, Standing standing) {
-  if (standing == Standing::agrees) return explain::ranking(tuning, point);
   std::vector<const Tried*> all;
   for (const Tried& tried : tuning.tried) {
     if (tried.scores[point].standing == standing) all.push_back(&tried);
   }
-  std::ranges::stable_sort(all, {}, [&](const Tried* each) { return each->scores[point].time_ns; });
+  const std::vector<const Tried*> right = explain::ranking(tuning, point);
+  const Tried* winner = right.empty() ? nullptr : right.front();
+  std::ranges::stable_sort(all, {}, [&](const Tried* each) { return std::pair(each != winner, each->scores[point].time_ns); });
   return all;
 }
 
@@ -161,8 +162,9 @@ RankedTable configurations_table(const Result& result, std::size_t point, std::s
   RankedTable ranked{
       {{{"Configuration"}, {"GPU time", true}, {"Against the best", true}, {"Throughput", true}, {"Standing"}}}};
   for (const Standing standing : all_values<Standing>()) {
-    const std::vector<const Tried*> all = standing_so(tuning, point, standing);
-    for (const Tried* tried : std::span(all).first(std::min(all.size(), most))) {
+    std::size_t place = 0;
+    for (const Tried* tried : standing_so(tuning, point, standing)) {
+      if (++place > most && tried->configuration != tuning.start) continue;
       const Score& score = tried->scores[point];
       std::vector<std::string> marks;
       if (standing == Standing::agrees && tried == right.front())
@@ -197,7 +199,7 @@ std::string winner_flags(const Result& result) {
 }
 
 std::string tuning_text(const Result& result) {
-  constexpr std::size_t most_rows = 8;
+  constexpr std::size_t most_rows = 6;
   const std::size_t last = point_count(result.axes) - 1;
   std::string text = "\n" + printable(tuning_headline(result, last)) + "\n";
   for (const std::string& note : tuning_notes(result)) text += printable(note) + "\n";

@@ -122,7 +122,7 @@ class Tuner {
     return !each.choice.empty() || each == space_.start;
   }
 
-  /// The starting point, the best at each size, the best single choice, and the standard.
+  /// The starting point, the best at each size, the best single choice, and any reference.
   [[nodiscard]] Configurations leaders() const {
     Configurations all{*tuning_.start};
     for (std::size_t point = 0; point < space_.sizes; ++point) {
@@ -131,7 +131,7 @@ class Tuner {
     }
     if (const auto choices = explain::single_choices(tuning_); !choices.empty())
       add_once(all, choices.front().tried->configuration);
-    if (tuning_.standard) add_once(all, *tuning_.standard);
+    if (space_.reference) add_once(all, *space_.reference);
     return all;
   }
 
@@ -224,6 +224,7 @@ class Tuner {
     for (const Tried* each : explain::ranking(tuning_, 0)) {
       if (all.size() < 2) add_once(all, each->configuration);
     }
+    if (all.size() < 2) add_once(all, *tuning_.standard);
     shown_ = insisting((*ask_)(request)).result;
   }
 

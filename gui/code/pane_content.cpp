@@ -13,6 +13,9 @@ PaneContent code_of(const Variant& variant, const Point& point, const PaneSubjec
   const isa::Dialect dialect = subject.dialect;
   if (!variant.code && variant.error)
     return {.message = qs(in_quotes(variant.name) + " has no code. " + *variant.error)};
+  // The variant's own code is of other values than these, which did not compile.
+  if (point.error && point.digest.empty() && !point.build && !variant.builds.empty())
+    return {.message = qs(*point.error)};
   if (!variant.code) return {.message = "This variant has not been compiled yet."};
   const Code& code = *variant.code_at(point, std::min(subject.launch, variant.listed_launches() - 1));
   if (dialect == isa::Dialect::ptx && code.ptx.empty())

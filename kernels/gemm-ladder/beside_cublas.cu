@@ -28,7 +28,7 @@ int main() {
   register_tiles<false><<<large_tiles, 256>>>(a, b, c, n);
   register_tiles<true><<<large_tiles, 256>>>(a, b, c, n);
   two_buffers<<<large_tiles, 256>>>(a, b, c, n);
-  tensor_cores<128, 128, 32, 64, 64><<<large_tiles, 128>>>(a, b, c, n);
+  tensor_cores<128, 128, 32, 64, 32><<<large_tiles, 256>>>(a, b, c, n);
 
   // cuBLAS reads matrices by columns, and so gets c transposed by multiplying in the other order.
   cublasHandle_t cublas;

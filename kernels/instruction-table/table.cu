@@ -71,9 +71,9 @@ __global__ void both(int length, u32 seed, u32* sink) {
 
 template <class Step, int Steps>
 __global__ void matrices(int length, u32 seed, u32* sink) {
-  Step sums;
+  Step sums(threadIdx.x);
   repeat<Steps>(length, [&](int) { sums.step(seed + threadIdx.x, seed ^ threadIdx.x); });
-  keep(u32(sums.c[0] + sums.c[1] + sums.c[2] + sums.c[3]), sink);
+  keep(sums.digest(), sink);
 }
 
 // Each thread adds the zero that it last read to a word of its own.

@@ -35,7 +35,7 @@ def peer_search():
         AXES | {"block_size_x": [16, 32, 64, 128, 256, 512, 1024]},
         grid_div_x=["BN"],
         grid_div_y=["BM"],
-        restrictions=["block_size_x == (BM // TM) * (BN // TN)"],
+        restrictions=["block_size_x * TM * TN == BM * BN"],
         answer=answer,
         atol=1e-2,
         lang="cupy",
