@@ -17,12 +17,13 @@ constexpr double least_waste = 0.2;
 class AccessSurvey {
  public:
   AccessSurvey(const Survey& survey, Suspects& suspects)
-      : survey_(&survey), program_(survey.program), suspects_(&suspects) {
+      : survey_(&survey), program_(survey.program), suspects_(&suspects), shares_indices_(survey.shares_indices()) {
     for (const std::size_t site : survey.executed()) {
       instructions_ += survey.warps(site);
       if (const auto access = ptx::access_of(program_->at(site))) accesses_.emplace(site, *access);
     }
     for (const Launch& launch : survey.launches) warps_ += volume(launch.shape.grid) * volume(launch.shape.block) / 32;
+    find_unseen_waste();
   }
 
   void run() {
@@ -50,6 +51,45 @@ class AccessSurvey {
   }
 
  private:
+  [[nodiscard]] AccessPlace place_of(std::size_t site) const {
+    const ptx::MemoryAccess& access = accesses_.at(site);
+    return {program_->sites()[site].source, access.space, access.kind == AccessKind::store};
+  }
+
+  [[nodiscard]] Pattern traced_pattern(std::size_t site, std::uint32_t bytes) const {
+    const auto trace = survey_->trace(site, Watched::address);
+    return accesses_.at(site).space == Space::global ? global_pattern(trace, bytes) : shared_pattern(trace, bytes);
+  }
+
+  /// Counters see every warp, but tell only the line. Where they show waste that no traced warp had, the accesses of
+  /// that line share it.
+  void find_unseen_waste() {
+    std::map<AccessPlace, std::vector<std::size_t>> places;
+    for (const auto& [site, access] : accesses_) {
+      if (program_->at(site).is("ld st") && survey_->counted.contains(place_of(site)))
+        places[place_of(site)].push_back(site);
+    }
+    for (const auto& [place, sites] : places) {
+      const Pattern& counted = survey_->counted.at(place);
+      double warps = 0;
+      double traced_waste = 0;
+      for (const std::size_t site : sites) {
+        warps += survey_->warps(site);
+        traced_waste += survey_->warps(site) * traced_pattern(site, accesses_.at(site).bytes).wasted();
+      }
+      if (counted.wasted() <= least_waste * counted.ideal || traced_waste > least_waste / 2 * counted.ideal) continue;
+      for (const std::size_t site : sites) unseen_[site] = {counted.actual / warps, counted.ideal / warps};
+    }
+  }
+
+  /// Of an access that the assembler has widened to `bytes`.
+  [[nodiscard]] Pattern pattern_of(std::size_t site, std::uint32_t bytes) const {
+    const auto counted = unseen_.find(site);
+    if (counted == unseen_.end()) return traced_pattern(site, bytes);
+    const double joined = static_cast<double>(bytes) / accesses_.at(site).bytes;
+    return {joined * counted->second.actual, joined * counted->second.ideal};
+  }
+
   /// The one that holds all its traced addresses, if any does.
   [[nodiscard]] const SurveyedBuffer* buffer_of(std::size_t site) const {
     const std::vector<std::uint64_t> addresses = survey_->values(site, Watched::address);
@@ -77,7 +117,7 @@ class AccessSurvey {
   }
 
   void global(std::size_t site, const ptx::MemoryAccess& access) {
-    const Pattern pattern = global_pattern(survey_->trace(site, Watched::address), access.bytes);
+    const Pattern pattern = pattern_of(site, access.bytes);
     const double warps = survey_->warps(site);
     const double sectors = pattern.actual > 0 ? warps * pattern.actual : survey_->threads(site) * access.bytes / 32;
     suspects_->facts.global_sectors += sectors;
@@ -170,10 +210,9 @@ class AccessSurvey {
 
   void shared(std::size_t site, const ptx::MemoryAccess& access) {
     const ptx::Statement& instruction = program_->at(site);
-    const auto trace = survey_->trace(site, Watched::address);
-    Pattern pattern = shared_pattern(trace, access.bytes);
+    Pattern pattern = pattern_of(site, access.bytes);
     const std::uint32_t bytes = pattern.wasted() > 0 ? joined_bytes(site, access.bytes) : access.bytes;
-    if (bytes != access.bytes) pattern = shared_pattern(trace, bytes);
+    if (bytes != access.bytes) pattern = pattern_of(site, bytes);
     const double warps = survey_->warps(site) * access.bytes / bytes;
     const double turns = warps * std::max(pattern.actual, 1.0);
     suspects_->facts.shared_turns += turns;
@@ -182,7 +221,8 @@ class AccessSurvey {
     if (pattern.wasted() > least_waste * pattern.ideal &&
         (!instruction.is("wmma") || !ptx::is_bracketed(instruction.operands.back())))
       suspects_->add(CutKind::bank_conflicts, warps * pattern.wasted(), ptx::without_conflicts(*program_, site, bytes));
-    if (can_be_dropped(site))
+    // An integer there may be an index, or say which indices are valid.
+    if (can_be_dropped(site) && (!shares_indices_ || instruction.has("f32 f64")))
       suspects_->add(CutKind::dropped_access, turns - (warps * pattern.wasted()), ptx::dropped(*program_, site), "",
                      stores);
   }
@@ -227,7 +267,9 @@ class AccessSurvey {
   const Survey* survey_;
   const ptx::Program* program_;
   Suspects* suspects_;
+  bool shares_indices_;
   std::map<std::size_t, ptx::MemoryAccess> accesses_;  ///< Those that ran, by site.
+  std::map<std::size_t, Pattern> unseen_;              ///< By site: what the counters show, where the trace missed it.
   double instructions_ = 0;
   double warps_ = 0;  ///< That are launched.
 };

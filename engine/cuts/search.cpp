@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "cuts/criteria.hpp"
+
 namespace warpmeter::cuts {
 namespace {
 
@@ -108,7 +110,7 @@ class CandidateFinder {
     }
     // A rival whose blocks were not timed counts as even only if it surely fills the GPU.
     if (slow_->blocks && (fast_->blocks || fast_->resident_warps >= 16) &&
-        slow_->blocks->evenness < 0.87 * fast_->blocks.value_or(BlockTimes{}).evenness)
+        is_less_even(slow_->blocks->evenness, fast_->blocks.value_or(BlockTimes{}).evenness))
       found_.push_back({even_blocks});
     if (!memory_too) return found_;
     drop_excess(false, slow_->global_sectors - slow_->wasted_sectors, fast_->global_sectors - fast_->wasted_sectors);
@@ -256,7 +258,7 @@ class PathFinder {
       const double enough = std::max({threshold(), most - (precedence * gap_), 0.7 * most});
       for (std::size_t i = 0; i < open_.size(); ++i) {
         if (open_[i].tier() == tier && savings[i] >= enough &&
-            (open_[i].kind <= barriers || savings[i] >= 2 * least_step * gap_))
+            (is_fault(open_[i].kind) || savings[i] >= 2 * least_step * gap_))
           return {open_[i]};
       }
       if (std::vector<Candidate> two = tier == 0 ? hiding_each_other() : std::vector<Candidate>(); !two.empty())
@@ -268,7 +270,7 @@ class PathFinder {
   [[nodiscard]] std::vector<Candidate> hiding_each_other() const {
     std::vector<Candidate> faults;
     std::ranges::copy_if(open_, std::back_inserter(faults),
-                         [&](const Candidate& each) { return each.kind <= barriers && after(now_, each); });
+                         [&](const Candidate& each) { return is_fault(each.kind) && after(now_, each); });
     faults.resize(std::min<std::size_t>(faults.size(), 4));
     std::vector<Candidate> best;
     double most = 2 * threshold();
@@ -303,7 +305,7 @@ class PathFinder {
   /// A cut that slows the kernel has added a cost of its own, and shows nothing. That of local memory always adds one:
   /// as many instructions as it removes.
   void settle(const Candidate& candidate) {
-    const bool tells = candidate.kind <= barriers && candidate.kind != local_memory;
+    const bool tells = is_fault(candidate.kind) && candidate.kind != local_memory;
     const std::optional<double> alone = tells ? runs_[0].time(candidate.cuts[0]) : std::nullopt;
     if (!alone || *alone > 1.05 * sides_[0].ns) return;
     path_.settled.insert(candidate.kind);

@@ -28,6 +28,14 @@ bool synchronises_by_hand(const Survey& survey) {
   return std::ranges::any_of(survey.launches, &Launch::cooperative) || std::ranges::any_of(survey.codes, waits);
 }
 
+/// Its threads draw their places in a queue from a counter, and index memory with what they then find in it. A cut that
+/// leaves a place unfilled makes that a wild index.
+bool queues_its_work(const Survey& survey) {
+  return survey.shares_indices() && std::ranges::any_of(survey.executed(), [&](std::size_t site) {
+           return survey.program->at(site).is("atom") && survey.program->feeds_an_address(site);
+         });
+}
+
 double total_threads(const Survey& survey) {
   double sum = 0;
   for (std::size_t site = 0; site < survey.counts.size(); ++site) sum += survey.threads(site);
@@ -55,6 +63,14 @@ std::vector<std::size_t> Survey::executed() const {
     if (counts[site].warps > 0) sites.push_back(site);
   }
   return sites;
+}
+
+bool Survey::shares_indices() const {
+  return std::ranges::any_of(executed(), [&](std::size_t site) {
+    const auto access = ptx::access_of(program->at(site));
+    return access && access->space == ptx::Space::shared && access->kind == ptx::MemoryAccess::Kind::load &&
+           program->feeds_an_address(site);
+  });
 }
 
 std::vector<ptx::Watch> watches_for(const ptx::Program& program) {
@@ -143,12 +159,18 @@ Plan plan_cuts(const Survey& survey, std::span<const double> rivals_warps) {
   suspect_accesses(survey, suspects);
   suspect_instructions(survey, suspects);
   suspect_launch(survey, rivals_warps, suspects);
+  const auto withhold = [&](std::initializer_list<CutKind> kinds, const char* reason) {
+    for (const CutKind kind : kinds) suspects.require(kind, HUGE_VAL);
+    suspects.facts.missing = reason;
+  };
+  if (queues_its_work(survey)) {
+    withhold({atomics, bank_conflicts, divergence, barriers},
+             "Its threads pass indices through a queue, so only cuts that keep those valid were run.");
+  }
   if (synchronises_by_hand(survey)) {
-    for (const CutKind kind : {atomics, aliasing, misaligned, scattered, divergence, barriers, more_blocks, block_order,
-                               dropped_access, fewer_warps, cached})
-      suspects.require(kind, HUGE_VAL);
-    suspects.facts.missing =
-        "Its warps or blocks wait for each other by hand, so only cuts that cannot hang it were run.";
+    withhold({atomics, aliasing, misaligned, scattered, divergence, barriers, more_blocks, block_order, dropped_access,
+              fewer_warps, cached},
+             "Its warps or blocks wait for each other by hand, so only cuts that cannot hang it were run.");
   }
   return suspects.plan();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuts/counted_accesses.hpp"
 #include "model/cuts.hpp"
 #include "model/device.hpp"
 #include "ptx/cuts.hpp"
@@ -23,6 +24,7 @@ struct Survey {
   std::vector<Executions> counts;  ///< Beside the program's sites.
   ptx::Traces traces;
   std::vector<SurveyedBuffer> buffers;
+  CountedAccesses counted;  ///< From a run as it is. Empty without counters.
 
   [[nodiscard]] double warps(std::size_t site) const { return static_cast<double>(counts[site].warps); }
   [[nodiscard]] double threads(std::size_t site) const { return static_cast<double>(counts[site].threads); }
@@ -31,6 +33,8 @@ struct Survey {
   [[nodiscard]] std::vector<std::uint64_t> values(std::size_t site, ptx::Watched what) const;
   /// The sites that ran.
   [[nodiscard]] std::vector<std::size_t> executed() const;
+  /// Whether it reads an index from shared memory, and accesses memory by that.
+  [[nodiscard]] bool shares_indices() const;
 };
 
 /// What a survey must trace.

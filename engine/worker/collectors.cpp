@@ -81,6 +81,8 @@ class InstructionCollector final : public Collector {
       protocol::InstructionsCounted counted{cell};
       for (std::size_t launch = 0; launch < codes.size(); ++launch)
         counted.launches.push_back(tally(*codes[launch], counts[i][launch], batch.detailed));
+      if (batch.point == 0)
+        run_.preparation->variants[cell.variant].counted_accesses = cuts::counted_accesses(codes, counted.launches);
       run_.link->send(counted);
     }
   }

@@ -59,7 +59,10 @@ CutVariant::CutVariant(const measure::JobContext& context, std::size_t variant, 
       kernels_(kernels_of(prepared.launches.front())),
       program_(prepared.code.front().module->translation().ptx, prepared.code.front().module->functions(), kernels_),
       tracer_(cuts::watches_for(program_)),
-      survey_{.program = &program_, .device = context.device, .launches = prepared.launches.front()} {
+      survey_{.program = &program_,
+              .device = context.device,
+              .launches = prepared.launches.front(),
+              .counted = prepared.counted_accesses} {
   for (const LaunchCode& each : prepared.code) survey_.codes.push_back(each.code);
   original_.job.warm_up();
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compile/build.hpp"
+#include "cuts/counted_accesses.hpp"
 #include "worker/open_capture.hpp"
 #include "worker/resources.hpp"
 
@@ -17,6 +18,7 @@ struct PreparedVariant {
   std::map<std::size_t, Launches> own_launches;
   /// By point: the same as a program's own launches, but between guard zones, for the output check.
   std::map<std::size_t, Launches> guarded_launches;
+  cuts::CountedAccesses counted_accesses;  ///< At the first point, once its instructions are counted.
 };
 
 /// A request, compiled and planned.

@@ -174,13 +174,64 @@ TEST_F(Rewrites, ACounterThatEndsALoopIsNotCut) {
     if (threadIdx.x == 0) ticket = atomicAdd(next, 1);
     __syncthreads();
     if (ticket >= n) break;
-    out[ticket] = 1;
+    out[threadIdx.x] += ticket;
     __syncthreads();
   }
 })")
              .at(0));
   EXPECT_TRUE(cut(atomics).rewrites.empty());
   EXPECT_FALSE(cut(barriers).rewrites.empty());
+}
+
+TEST_F(Rewrites, NoCutLeavesAPlaceInAQueueUnfilled) {
+  const std::string source = R"(__global__ void k(const int* wanted, float* out) {
+  __shared__ int length, queue[256];
+  if (threadIdx.x == 0) length = 0;
+  __syncthreads();
+  if (wanted[threadIdx.x]) queue[atomicAdd(&length, 1)] = threadIdx.x;
+  __syncthreads();
+  if (threadIdx.x < length) out[queue[threadIdx.x]] = powf(out[0], threadIdx.x);
+})";
+  survey(build(source).at(0));
+  for (const CutKind kind : {atomics, barriers, bank_conflicts, divergence})
+    EXPECT_TRUE(cut(kind).rewrites.empty()) << name_of(kind);
+  for (const ptx::Rewrite& rewrite : cut(dropped_access).rewrites)
+    EXPECT_FALSE(program_->at(rewrite.site).has("shared"));
+  EXPECT_FALSE(cut(math).rewrites.empty());
+  EXPECT_THAT(plan_.study.missing, testing::HasSubstr("queue"));
+
+  survey(build(replaced(source, "out[queue[threadIdx.x]] =", "out[threadIdx.x] = queue[threadIdx.x] +")).at(0));
+  EXPECT_FALSE(cut(atomics).rewrites.empty()) << "what it finds in the queue is no index";
+}
+
+TEST_F(Rewrites, CountersProposeWasteThatNoTracedWarpHad) {
+  const compile::Built built = build(R"(__global__ void k(const int* index, const float* in, float* out) {
+  __shared__ float tile[1024];
+  const int at = index[threadIdx.x];
+  const float value = in[at];
+  tile[at] = value;
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x];
+})")
+                                   .at(0);
+  survey(built, 4);
+  EXPECT_TRUE(cut(scattered).rewrites.empty() && cut(bank_conflicts).rewrites.empty());
+
+  Code code = code_of(built);
+  code.instructions = sass_of(built);
+  Executed executed;
+  for (std::uint32_t i = 0; i < code.instructions.size(); ++i) {
+    const std::uint32_t line = code.instructions[i].source.line;
+    executed.accesses.push_back({i, line == 4 || line == 5 ? 20'000U : 4000U, 4000});
+  }
+  survey_.counted = cuts::counted_accesses(std::array{std::make_shared<const Code>(code)}, std::array{executed});
+  plan_ = cuts::plan_cuts(survey_, {});
+  std::vector<std::tuple<CutKind, std::uint32_t, double>> wasteful;
+  for (const Suspect& each : plan_.study.suspects) {
+    if (each.kind == scattered || each.kind == bank_conflicts)
+      wasteful.emplace_back(each.kind, each.source.line, each.weight);
+  }
+  EXPECT_THAT(wasteful, testing::ElementsAre(std::tuple(scattered, 4, 16'000), std::tuple(bank_conflicts, 5, 16'000)));
 }
 
 TEST_F(Rewrites, AddressesTellScatteredFromMisaligned) {

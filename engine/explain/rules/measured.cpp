@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cuts/criteria.hpp"
 #include "isa/peaks.hpp"
 
 namespace warpmeter::explain {
@@ -60,7 +61,7 @@ bool has_timed(const CutStudy& study, CutKind kind) {
 /// Whether each fault that it may have was timed.
 bool is_complete(const CutStudy& study) {
   return study.missing.empty() && std::ranges::all_of(study.suspects, [&](const Suspect& each) {
-           return each.kind > CutKind::barriers || has_timed(study, each.kind);
+           return !cuts::is_fault(each.kind) || has_timed(study, each.kind);
          });
 }
 
@@ -105,7 +106,7 @@ std::pair<FindingId, bool> why_waiting(const Pair& pair) {
 
 /// More blocks fill the GPU, even its work out, or cover waits.
 std::pair<FindingId, bool> why_more_blocks_help(const Pair& pair) {
-  const bool uneven = evenness_of(*pair.slow) < 0.87 * (pair.fast != nullptr ? evenness_of(*pair.fast) : 1);
+  const bool uneven = cuts::is_less_even(evenness_of(*pair.slow), pair.fast != nullptr ? evenness_of(*pair.fast) : 1);
   const bool too_few =
       pair.fast != nullptr ? study_of(*pair.slow).resident_warps < 0.6 * study_of(*pair.fast).resident_warps : !uneven;
   if (too_few) return {FindingId::underfilled, true};
@@ -129,7 +130,7 @@ std::pair<FindingId, bool> cause_in(const Pair& pair, CutKind kind) {
 
 /// What the survey saw, for the causes that have no rule to describe them.
 std::vector<Evidence> surveyed_evidence(const Pair& pair, FindingId id) {
-  const auto figure = [&](const char* label, double CutStudy::* field) {
+  const auto figure = [&](const char* label, double CutStudy::*field) {
     return pair.evidence(label, [&](const Subject& each) { return with_prefix(study_of(each).*field); });
   };
   if (id == FindingId::bytes_in_flight || id == FindingId::no_overlap) {
@@ -146,7 +147,7 @@ std::vector<Evidence> surveyed_evidence(const Pair& pair, FindingId id) {
             {"Needed on each SM to fill DRAM", size_text(static_cast<std::uint64_t>(needed))}};
   }
   if (id == FindingId::imbalance || id == FindingId::tail) {
-    const auto length = [&](const char* label, double BlockTimes::* field) {
+    const auto length = [&](const char* label, double BlockTimes::*field) {
       return pair.evidence(label, [&](const Subject& each) {
         return study_of(each).blocks ? duration_text(*study_of(each).blocks.*field) : "not known";
       });
@@ -226,7 +227,7 @@ Finding measured_cause(const Pair& pair, const cuts::Saving& saving, const Findi
   finding.measured = seen;
   finding.share_of_gap = saving.ns / pair.gap_ns();
   finding.text = fmt::format("{} {}", measurement_text(pair, saving), finding.text);
-  finding.follows = earlier != nullptr && saving.kind <= CutKind::barriers && saving.alone_ns < 0.5 * saving.ns;
+  finding.follows = earlier != nullptr && cuts::is_fault(saving.kind) && saving.alone_ns < 0.5 * saving.ns;
   if (finding.follows) {
     finding.text +=
         fmt::format(" Both must go: alone, this cut saves only {}, since the other cost then sets the pace ({}).",
