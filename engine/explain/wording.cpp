@@ -38,6 +38,10 @@ std::string wrong_headline(const Comparison& comparison, const Row& wrong) {
       1;
   const std::string_view guessed = comparison.guessed ? " on a guessed launch, which may not suit it" : "";
   const std::string more = others == 0 ? "" : fmt::format("; {} more differ{} too", others, others == 1 ? "s" : "");
+  if (comparison.guessed && (verdict.fault == OutputFault::race || verdict.fault == OutputFault::out_of_bounds)) {
+    return fmt::format("The guessed launch may not suit {}, so state its block, grid and sizes; as guessed, {}{}",
+                       in_quotes(wrong.variant->name), verdict.reason, more);
+  }
   const auto rival = std::ranges::find(comparison.rows, verdict.against, &Row::variant);
   if (!verdict.disputed || rival == comparison.rows.end())
     return fmt::format("{} is not comparable{}: {}{}", in_quotes(wrong.variant->name), guessed, verdict.reason, more);

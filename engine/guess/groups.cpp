@@ -7,6 +7,7 @@
 
 #include "guess/name_words.hpp"
 #include "guess/proposal.hpp"
+#include "ptx/kernel_traits.hpp"
 #include "source/outline.hpp"
 #include "text/strings.hpp"
 
@@ -103,16 +104,76 @@ std::string data_type_of(const Code& code) {
   return "other";
 }
 
-/// One kernel for each type is a comparison of the types.
-void group_by_type(std::span<const KernelGuess> kernels, Proposal& proposal) {
-  std::map<std::string, std::vector<std::size_t>> types;
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
-    if (proposal.variants[i].group.empty()) types[data_type_of(*kernels[i].code)].push_back(i);
+/// What a kernel does with the buffers that it is passed.
+struct Job {
+  std::size_t reads = 0;
+  std::size_t only_reads = 0;
+  std::set<std::string> outputs;
+  bool goes_backward = false;
+
+  /// A rival may work in place, add to its output, or have scratch memory.
+  [[nodiscard]] bool is_like(const Job& other) const {
+    return goes_backward == other.goes_backward &&
+           ((reads == other.reads && outputs.size() == other.outputs.size()) || only_reads == other.only_reads ||
+            outputs.empty() || other.outputs.empty() ||
+            std::ranges::find_first_of(outputs, other.outputs) != outputs.end());
   }
-  if (std::ranges::count_if(types, [](const auto& type) { return type.second.size() > 1; }) < 2) return;
+};
+
+Job job_of(const Code& code, const std::string& name) {
+  const KernelTraits traits = ptx::traits_of(code);
+  Job job{.goes_backward = has_word(bare_name(name), "backward bwd backprop")};
+  for (std::size_t i = 0; i < code.parameters.size(); ++i) {
+    for (const PointerField& pointer : code.parameters[i].pointers) {
+      const PointerAccess access = traits.access({i, pointer.offset});
+      job.reads += access.reads() ? 1 : 0;
+      job.only_reads += access.reads() && !access.writes() ? 1 : 0;
+      if (access.writes()) job.outputs.insert(code.parameters[i].name + pointer.path);
+    }
+  }
+  return job;
+}
+
+/// The variants that have no group yet, by the job that they do.
+std::vector<std::vector<std::size_t>> by_job(std::span<const KernelGuess> kernels, const Proposal& proposal) {
+  std::map<std::size_t, Job> jobs;
+  std::vector<std::vector<std::size_t>> all;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (!proposal.variants[i].group.empty()) continue;
+    const Job& job = jobs[i] = job_of(*kernels[i].code, proposal.variants[i].name);
+    const auto known = std::ranges::find_if(all, [&](const std::vector<std::size_t>& each) {
+      return std::ranges::any_of(each, [&](std::size_t other) { return jobs.at(other).is_like(job); });
+    });
+    (known == all.end() ? all.emplace_back() : *known).push_back(i);
+  }
+  return all;
+}
+
+/// One kernel for each type is a comparison of the types.
+void group_by_type(std::span<const KernelGuess> kernels, std::span<const std::size_t> rivals, const std::string& job,
+                   Proposal& proposal) {
+  std::map<std::string, std::vector<std::size_t>> types;
+  for (const std::size_t i : rivals) types[data_type_of(*kernels[i].code)].push_back(i);
+  if (std::ranges::count_if(types, [](const auto& type) { return type.second.size() > 1; }) < 2) {
+    if (!job.empty())
+      proposal.groups.push_back(
+          {job, GroupKind::rivals, "The file's other kernels seem to do other jobs, by their buffers or their names."});
+    for (const std::size_t variant : rivals) proposal.variants[variant].group = job;
+    return;
+  }
   for (const auto& [type, variants] : types) {
-    proposal.groups.push_back({type, GroupKind::rivals, "They work on the same type of data."});
-    for (const std::size_t variant : variants) proposal.variants[variant].group = type;
+    const std::string name = job.empty() ? type : fmt::format("{}, {}", job, type);
+    proposal.groups.push_back({name, GroupKind::rivals, "They work on the same type of data."});
+    for (const std::size_t variant : variants) proposal.variants[variant].group = name;
+  }
+}
+
+void group_rivals(std::span<const KernelGuess> kernels, Proposal& proposal) {
+  const std::vector<std::vector<std::size_t>> jobs = by_job(kernels, proposal);
+  for (const std::vector<std::size_t>& rivals : jobs) {
+    std::string name = proposal.variants[rivals.front()].name + (rivals.size() > 1 ? " and rivals" : "");
+    while (std::ranges::count(proposal.groups, name, &GroupSpec::name) > 0) name += " again";
+    group_by_type(kernels, rivals, jobs.size() == 1 ? "" : name, proposal);
   }
 }
 
@@ -121,7 +182,7 @@ void group_by_type(std::span<const KernelGuess> kernels, Proposal& proposal) {
 void group_kernels(std::span<const KernelGuess> kernels, Proposal& proposal) {
   const std::vector<std::size_t> steps = group_steps(kernels, proposal);
   set_preparations_aside(kernels, proposal);
-  group_by_type(kernels, proposal);
+  group_rivals(kernels, proposal);
   std::vector<ProposedVariant> ordered;
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     if (std::ranges::count(steps, i) == 0) ordered.push_back(std::move(proposal.variants[i]));

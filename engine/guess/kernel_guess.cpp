@@ -97,11 +97,12 @@ KernelGuess tried(KernelGuess guess) {
   return guess;
 }
 
-/// In elements, of the buffer that is read or written furthest.
-std::uint64_t reach_of(const KernelGuess& guess) {
+/// In elements, of the buffer that is read or written furthest; or only among those that are `written`.
+std::uint64_t reach_of(const KernelGuess& guess, bool written = false) {
   std::uint64_t reach = 0;
   const auto add = [&](const std::string& name, const Layout& element) {
-    reach = std::max(reach, guess.footprint.memory.at(name).reach / std::max<std::uint64_t>(element.size, 1));
+    const ptx::MemoryUse& use = guess.footprint.memory.at(name);
+    if (use.written || !written) reach = std::max(reach, use.reach / std::max<std::uint64_t>(element.size, 1));
   };
   for (const Parameter& parameter : guess.code->parameters) {
     for (const PointerField& pointer : parameter.pointers) add(parameter.name + pointer.path, pointer.pointee);
@@ -128,6 +129,7 @@ void find_sizes(KernelGuess guess, std::set<std::string>& sizes) {
 
 KernelGuess with_best_launch(KernelGuess guess) {
   std::optional<KernelGuess> sound;
+  std::optional<KernelGuess> inside;
   for (const bool block_per_row : {false, true}) {
     if (block_per_row && (guess.hints.rank > 1 || guess.domain.rank != 2 || !guess.stated.grid.empty())) break;
     for (const Dim3& block : guess.hints.blocks) {
@@ -137,9 +139,14 @@ KernelGuess with_best_launch(KernelGuess guess) {
       if (trial.footprint.faults) continue;
       // The last block may hang over the end.
       const std::uint64_t room = trial.elements() + static_cast<std::uint64_t>(volume(block));
-      if (trial.footprint.endless || reach_of(trial) <= room) return trial;
-      if (!sound) sound = std::move(trial);
+      if (!sound) sound = trial;
+      if (!trial.footprint.endless && reach_of(trial) > room) continue;
+      // Many blocks stay inside a matrix's tile, and only the one that the kernel was written for fills it.
+      if (trial.footprint.endless || guess.hints.tile[1] == 0 || reach_of(trial, true) == trial.elements())
+        return trial.footprint.endless && inside ? *inside : trial;
+      if (!inside) inside = std::move(trial);
     }
+    if (inside) return *inside;
   }
   guess.block = guess.hints.blocks.front();
   guess.block_per_row = false;

@@ -45,6 +45,20 @@ std::uint64_t tile_of(const Statements& statements, const std::vector<std::strin
   return tile;
 }
 
+/// Whether the block's index is multiplied by the block's length, or a multiple of one by a multiple of the other.
+bool steps_by_block(const Statements& statements, std::vector<std::string> index, std::vector<std::string> length) {
+  for (const Statement& statement : statements) {
+    if (statement.operands.size() < 3 || !statement.is("mul mad shl add")) continue;
+    const auto factors = std::span(statement.operands).subspan(1, 2);
+    const bool of_index = std::ranges::find_first_of(factors, index) != factors.end();
+    const bool of_length = std::ranges::find_first_of(factors, length) != factors.end();
+    if (of_index && of_length && statement.is("mul mad")) return true;
+    if (of_index != of_length && !statement.operands[2].starts_with('%'))
+      (of_index ? index : length).push_back(statement.operands[0]);
+  }
+  return false;
+}
+
 std::optional<Dim3> bound_of(const Statements& statements, std::string_view directive) {
   const auto found = std::ranges::find(statements, directive, &Statement::opcode);
   if (found == statements.end()) return std::nullopt;
@@ -83,7 +97,11 @@ LaunchHints launch_hints(const Code& code) {
     if (!copies_of(statements, "%tid", axis).empty()) block_rank = axis + 1;
     hints.spreads.at(axis) = !block_index.empty();
     if (block_rank > axis || !block_index.empty()) hints.rank = axis + 1;
-    if (copies_of(statements, "%ntid", axis).empty()) hints.tile.at(axis) = tile_of(statements, block_index);
+    // The threads of a matrix's tile may go through it in steps of their block's sides.
+    const std::vector<std::string> length = copies_of(statements, "%ntid", axis);
+    if (length.empty() ||
+        (!copies_of(statements, "%tid", 1).empty() && !steps_by_block(statements, block_index, length)))
+      hints.tile.at(axis) = tile_of(statements, block_index);
   }
   // A kernel that asks for no index at all is launched like its neighbours.
   if (block_rank == 0 && hints.rank == 1) hints.spreads[0] = true;

@@ -90,7 +90,7 @@ TEST(GuessedLaunch, IsNamedInTheHeadlineAndSharesTheBlame) {
   EXPECT_TRUE(says(headline_of(result), {"faster than “1 in body” (launch guessed), because"}));
 
   result.variants[1].points[0].outputs.at(0).facts.value().outside = "in";
-  EXPECT_TRUE(says(headline_of(result), {"guessed launch, which may not suit it"}));
+  EXPECT_TRUE(says(headline_of(result), {"The guessed launch may not suit", "as guessed, it reads outside"}));
   EXPECT_TRUE(
       says(findings_of(result, compare(result, test::first_group, 0)).at(0).text, {"need not be the kernel's fault"}));
 

@@ -148,6 +148,25 @@ __global__ void one_warp(int* c) { assert(threadIdx.x < 32); c[threadIdx.x] = 1;
   EXPECT_EQ(launch("one_warp").shape.grid[0], 1);
 }
 
+TEST_F(Proposing, ATileThatThreadsStepThroughGetsTheBlockThatFillsIt) {
+  propose(R"(
+__global__ void quads(const float* in, float* out, int n) {
+  const int top = blockIdx.y * 32 + threadIdx.y, left = blockIdx.x * 32 + threadIdx.x;
+  for (int y = 0; y < 2; ++y)
+    for (int x = 0; x < 2; ++x) {
+      const int at = (top + y * blockDim.y) * n + left + x * blockDim.x;
+      out[at] = 2 * in[at];
+    }
+}
+__global__ void pairs(const float* in, float* out, int n) {
+  const int at = (blockIdx.y * blockDim.y + threadIdx.y) * n + blockIdx.x * 2 * blockDim.x + threadIdx.x;
+  out[at] = 2 * in[at];
+})");
+  EXPECT_EQ(launch("quads").shape.block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(launch("quads").shape.grid, (Dim3{64, 64, 1}));
+  EXPECT_EQ(launch("pairs").shape.grid, (Dim3{128, 128, 1})) << "2 is no tile";
+}
+
 TEST_F(Proposing, BuffersReachAsFarAsTheKernelsIndex) {
   propose(R"(
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
@@ -241,7 +260,7 @@ void warps(float* a, float* y, size_t total) {
   EXPECT_EQ(load(Scalar::f32, by_warp.arguments[4].bytes.data()), 2.5);
   EXPECT_EQ(load(Scalar::i32, by_warp.arguments[5].bytes.data()), -1);
   EXPECT_TRUE(says(text(), {"as in warps()"}));
-  EXPECT_THAT(proposal_.groups, testing::IsEmpty());
+  EXPECT_EQ(std::ranges::count(proposal_.groups, GroupKind::steps, &GroupSpec::kind), 0);
 }
 
 TEST_F(Proposing, AnArgumentThatIsTheBlockFollowsIt) {
@@ -304,6 +323,19 @@ TEST_F(Proposing, TypesThatHaveTheirOwnRivalsAreComparedApart) {
 #define KERNEL(name, T) __global__ void name(T* out) { out[threadIdx.x] = {}; }
 KERNEL(f, float) KERNEL(f2, float2) KERNEL(d, double) KERNEL(d2, double2))");
   EXPECT_THAT(grouped_names(), testing::ElementsAre("float:f", "float:f2", "double:d", "double:d2"));
+}
+
+TEST_F(Proposing, KernelsThatDoOtherJobsAreNoRivals) {
+  propose(R"(
+#define I threadIdx.x
+__global__ void scale(const float* x, float* y) { y[I] = 2 * x[I]; }
+__global__ void scale_in_place(float* v) { v[I] *= 2; }
+__global__ void scale_staged(const float* in, volatile float* spare, float* out) { spare[I] = in[I]; out[I] = 2 * spare[I]; }
+__global__ void gradient(const float* x, const float* dy, float* dx) { dx[I] = x[I] * dy[I]; }
+__global__ void scale_bwd(const float* x, float* y) { y[I] = 0.5f * x[I]; })");
+  EXPECT_THAT(grouped_names(),
+              testing::ElementsAre("scale and rivals:scale", "scale and rivals:scale_in_place",
+                                   "scale and rivals:scale_staged", "gradient:gradient", "scale_bwd:scale_bwd"));
 }
 
 TEST_F(Proposing, AGridOfBatchesAndHeadsDoesNotFollowTheSize) {
