@@ -27,7 +27,7 @@ WARPMETER_JSON_DEFINE(RangeMark, name, instance, position, launches)
 WARPMETER_JSON_DEFINE(ParameterPlace, offset, bytes)
 WARPMETER_JSON_DEFINE(CapturedLaunch, process, command, sequence, symbol, cubin, registers, stack_bytes,
                       static_shared_bytes, grid, block, shared_bytes, cooperative, attributes, arguments, parameters,
-                      memory, ranges, graph, follows_copy, other_gpu, refusal, times_ns, uses)
+                      memory, ranges, graph, follows_copy, beside_copy, other_gpu, refusal, times_ns, uses)
 WARPMETER_JSON_DEFINE(BuiltSource, source, arch, ptx, log, debug_cubin)
 
 namespace capture {

@@ -76,6 +76,7 @@ struct CapturedLaunch {
   std::vector<RangeMark> ranges;       ///< From the outermost.
   std::optional<std::uint64_t> graph;  ///< The sequence of its graph's first kernel. Its memory is as around the whole.
   bool follows_copy = false;           ///< The host copied or filled some memory since the launch before.
+  bool beside_copy = false;            ///< The host has not waited for an asynchronous copy that it started before.
   bool other_gpu = false;              ///< It ran on another GPU than the chosen one.
   std::string refusal;                 ///< Why it cannot be replayed, with the remedy; empty if it can.
   std::vector<double> times_ns;        ///< In the program, with some repeats. A graph's are with its first kernel.

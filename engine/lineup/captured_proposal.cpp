@@ -112,7 +112,7 @@ Proposal propose_from_capture(Capture& capture, const OwnKernels& kernels, const
                               const Experiment& experiment) {
   const std::vector<Observed> launches = observe(capture, kernels, pages);
   Units units = units_of(launches, pages);
-  Lineup lineup = line_up(units);
+  Lineup lineup = line_up(units, pages);
   Proposal proposal{.guessed = false, .notes = {capture.notes.begin(), capture.notes.end()}, .groups = lineup.groups};
   std::ranges::copy(units.notes, std::back_inserter(proposal.notes));
   if (std::ranges::any_of(capture.launches, &CapturedLaunch::other_gpu)) {

@@ -43,13 +43,17 @@ bool is_still_there(const os::PageReader& pages, const Touch& written, const Tou
          digest_of(pages, was, *was.after, first, bytes) == digest_of(pages, is, is.before, first, bytes);
 }
 
+/// What lies further in is most often the next tensor.
+bool is_written_at(const Touch& written, const Touch& found) {
+  return written.writes && found.address - written.address < written.bytes;
+}
+
 const Observed* producer_of(const os::PageReader& pages, std::span<const Observed> earlier, const Observed& reader,
                             const Touch& found) {
   for (const Observed& each : std::views::reverse(earlier)) {
     if (each.launch->process != reader.launch->process) break;
-    // What lies further in is most often the next tensor.
-    const auto written = std::ranges::find_if(
-        each.touches, [&](const Touch& touch) { return touch.writes && found.address - touch.address < touch.bytes; });
+    const auto written =
+        std::ranges::find_if(each.touches, [&](const Touch& touch) { return is_written_at(touch, found); });
     if (written == each.touches.end()) continue;
     // A benchmark that never fills its inputs finds there what the memory's last owner left.
     if (found.is_input() && written->memory->id != found.memory->id) return nullptr;
@@ -72,7 +76,18 @@ bool reads_at(const Observed& observed, const Touch& place) {
   return std::ranges::any_of(observed.touches, [&](const Touch& each) { return each.reads && each.overlaps(place); });
 }
 
+/// Its producer's touch; null if it has none.
+const Touch* origin_of(const Touch& touch) {
+  if (touch.producer == nullptr) return nullptr;
+  return &*std::ranges::find_if(touch.producer->touches, [&](const Touch& each) { return is_written_at(each, touch); });
+}
+
 }  // namespace
+
+std::uint64_t Touch::seen_extent() const {
+  if (use->changed != 0 || use->name.empty()) return extent();
+  return producer == nullptr ? 0 : origin_of(*this)->seen_extent();
+}
 
 const Touch* Observed::main_output() const {
   const auto size = [](const Touch& touch) { return touch.writes ? touch.bytes : 0; };
@@ -80,7 +95,26 @@ const Touch* Observed::main_output() const {
   return largest == touches.end() || !largest->writes ? nullptr : &*largest;
 }
 
+bool completes(const Observed& earlier, const Observed& later) {
+  const auto goes_on = [&](const Touch& touch) {
+    if (!touch.writes || touch.producer != &earlier) return false;
+    const Touch& before = *origin_of(touch);
+    // Where nothing changed, each thread is taken to have written a byte at least.
+    const std::uint64_t end = before.use->changed != 0 ? before.address + before.use->changed
+                                                       : before.start + static_cast<std::uint64_t>(earlier.threads());
+    return before.memory->id == touch.memory->id && touch.start >= end;
+  };
+  return std::ranges::any_of(later.touches, goes_on) && std::ranges::any_of(later.touches, [](const Touch& each) {
+           return each.is_input() && each.start > each.address;
+         });
+}
+
+bool host_waits_between(const Observed& earlier, const Observed& later) {
+  return std::any_of(&earlier + 1, &later + 1, [](const Observed& each) { return each.launch->attributes.waits; });
+}
+
 Link link_between(const Observed& earlier, const Observed& later) {
+  if (completes(earlier, later)) return Link::feeds;
   const bool has_inputs = std::ranges::any_of(earlier.touches, &Touch::is_input);
   const bool same_inputs = has_inputs && std::ranges::all_of(earlier.touches, [&](const Touch& each) {
                              return !each.is_input() || reads_at(later, each);
@@ -108,10 +142,13 @@ std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels&
       observed.name += " on host pointers";
       ++observed.scalars;
     }
+    const std::set<std::uint64_t> pointers = pointers_of(launch);
     for (const MemoryUse& use : launch.uses) {
       const CapturedMemory& memory = launch.memory[use.memory];
-      observed.touches.push_back(
-          {&memory, &use, memory.address + use.offset, use.bytes, use.access.reads(), use.access.writes()});
+      const std::uint64_t address = memory.address + use.offset;
+      const auto pointer = pointers.lower_bound(address);
+      const std::uint64_t start = pointer != pointers.end() && *pointer - address < use.bytes ? *pointer : address;
+      observed.touches.push_back({&memory, &use, address, use.bytes, start, use.access.reads(), use.access.writes()});
     }
   }
   return all;
@@ -152,14 +189,32 @@ bool compares_results(const Observed& observed, const os::PageReader& pages) {
   return false;
 }
 
-bool write_alike(const Observed& a, const Observed& b, const os::PageReader& pages) {
+bool only_clears(const Observed& observed, const os::PageReader& pages) {
+  const auto is_cleared = [&](std::uint64_t pointer) {
+    return std::ranges::any_of(observed.touches, [&](const Touch& each) {
+      return each.writes && pointer - each.address < each.bytes && each.memory->after &&
+             digest_of(pages, *each.memory, *each.memory->after, each.address, each.bytes) == 0;
+    });
+  };
+  const std::set<std::uint64_t> pointers = pointers_of(*observed.launch);
+  return !pointers.empty() && std::ranges::none_of(observed.touches, &Touch::reads) &&
+         std::ranges::all_of(pointers, is_cleared);
+}
+
+bool write_alike(const Touch& a, const Touch& b, const os::PageReader& pages) {
   const auto sample = [&](const Touch& each) {
     return sample_of(*each.memory, true, each.use->offset, each.bytes, pages);
   };
+  const auto [less, more] = std::minmax({a.bytes, b.bytes});
+  if (!a.writes || !b.writes || (more != less && more != 2 * less && more != 4 * less)) return false;
+  const std::string own = sample(a);
+  const std::string other = sample(b);
+  return a.bytes * number_bytes(other) == b.bytes * number_bytes(own) && are_nearly_equal(own, other);
+}
+
+bool write_alike(const Observed& a, const Observed& b, const os::PageReader& pages) {
   return std::ranges::any_of(a.touches, [&](const Touch& own) {
-    return own.writes && std::ranges::any_of(b.touches, [&](const Touch& other) {
-             return other.writes && other.bytes == own.bytes && are_nearly_equal(sample(own), sample(other));
-           });
+    return std::ranges::any_of(b.touches, [&](const Touch& other) { return write_alike(own, other, pages); });
   });
 }
 

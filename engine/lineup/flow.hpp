@@ -16,6 +16,7 @@ struct Touch {
   const MemoryUse* use = nullptr;
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
+  std::uint64_t start = 0;  ///< Where the first of its pointers into it points.
   bool reads = false;
   bool writes = false;
   os::PageId found = 0;                ///< A digest of its bytes before the launch; 0 for zeros.
@@ -27,6 +28,8 @@ struct Touch {
   [[nodiscard]] bool is_input() const { return reads && !writes; }
   /// Of an output: how far it was written, as far as that is known.
   [[nodiscard]] std::uint64_t extent() const { return use->changed != 0 ? use->changed : bytes; }
+  /// The same, but what it left unchanged is as long as an earlier launch made it, and 0 where none did.
+  [[nodiscard]] std::uint64_t seen_extent() const;
 };
 
 struct Observed {
@@ -39,6 +42,7 @@ struct Observed {
   std::vector<Touch> touches;
 
   [[nodiscard]] std::uint64_t key() const { return family + os::word_hash(scalars, 0); }
+  [[nodiscard]] double threads() const { return volume(launch->grid) * volume(launch->block); }
   /// Its largest; null if it has none.
   [[nodiscard]] const Touch* main_output() const;
 };
@@ -52,6 +56,12 @@ enum class Link : std::uint8_t {
 
 Link link_between(const Observed& earlier, const Observed& later);
 
+/// Whether the later one is pointed at a further part of an input, and goes on where the earlier one stopped writing.
+bool completes(const Observed& earlier, const Observed& later);
+
+/// Both are of one list.
+bool host_waits_between(const Observed& earlier, const Observed& later);
+
 /// The launches on the chosen GPU, in order, without what their bytes tell. They point into the capture and the
 /// kernels.
 std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels& kernels);
@@ -61,6 +71,11 @@ std::vector<Observed> observe(const Capture& capture, const OwnKernels& kernels,
 /// Whether the launch reads two arrays that hold nearly the same numbers, as one that compares results does.
 bool compares_results(const Observed& observed, const os::PageReader& pages);
 
+/// Whether it is passed nothing but its outputs, and fills those with zeros, as Thrust does for a new vector.
+bool only_clears(const Observed& observed, const os::PageReader& pages);
+
+/// Whether two outputs hold as many numbers, and nearly the same.
+bool write_alike(const Touch& a, const Touch& b, const os::PageReader& pages);
 /// Whether an output of one holds nearly the same numbers as an output of the other.
 bool write_alike(const Observed& a, const Observed& b, const os::PageReader& pages);
 

@@ -9,6 +9,7 @@ namespace warpmeter::lineup {
 struct Candidate {
   std::vector<Unit> points;  ///< One, or one for each value of the sweep.
   std::string group;
+  std::size_t order = 0;  ///< In the program.
 
   [[nodiscard]] const Unit& unit() const { return points.front(); }
   [[nodiscard]] bool ticked() const { return unit().aside == Aside::no; }
@@ -21,6 +22,6 @@ struct Lineup {
 };
 
 /// Adds to the units' notes.
-Lineup line_up(Units& units);
+Lineup line_up(Units& units, const os::PageReader& pages);
 
 }  // namespace warpmeter::lineup

@@ -138,7 +138,8 @@ std::vector<std::string> variant_names(std::span<const Candidate> candidates, st
   std::set<std::pair<std::string, std::string>> taken;
   std::vector<std::string> names;
   for (const Candidate& each : candidates) {
-    const std::string plain = distinct_name(each, candidates, commands);
+    const std::string plain =
+        distinct_name(each, candidates, commands) + (each.unit().overlaps_copies() ? ", copies not timed" : "");
     std::string name = plain;
     for (int copy = 2; !taken.emplace(each.group, name).second; ++copy) name = fmt::format("{} ({})", plain, copy);
     names.push_back(std::move(name));

@@ -10,6 +10,7 @@
 #include "guess/name_words.hpp"
 #include "lineup/names.hpp"
 #include "lineup/ranges.hpp"
+#include "lineup/time_steps.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::lineup {
@@ -112,13 +113,13 @@ class Gatherer {
         ends[i].insert(ends[consumer].begin(), ends[consumer].end());
         feeds = feeds || (aside_[consumer] != Aside::check && launches_[consumer].family != each.family);
       }
-      // No survey tells writing zeros over zeros from reading them.
+      // Zeros that a launch leaves beside its other work count as read.
       const bool from_nothing = std::ranges::none_of(each.touches, [&](const Touch& touch) {
         return touch.reads && (touch.found != 0 || !has_set_up_name(each));
       });
       if (has_word(each, "warmup warm_up spin_up dummy noop flush")) {
         aside_[i] = Aside::warm_up;
-      } else if (draws_random_numbers(each) ||
+      } else if (draws_random_numbers(each) || only_clears(each, pages) ||
                  (has_set_up_name(each) ? feeds || from_nothing : feeds && from_nothing) ||
                  (feeds && has_rivals(each, ends[i], pages))) {
         aside_[i] = Aside::set_up;
@@ -135,10 +136,9 @@ class Gatherer {
     const Touch* a = first.main_output();
     const Touch* b = later.main_output();
     if (a == nullptr || b == nullptr || first.key() == later.key()) return false;
-    const bool waited =
-        std::any_of(&first + 1, &later + 1, [](const Observed& each) { return each.launch->attributes.waits; });
     const bool one_size = a->bytes == b->bytes || std::max(a->bytes, b->bytes) <= total_bytes;
-    return (one_size && (waited || a->address == b->address)) || write_alike(first, later, pages);
+    return (one_size && (host_waits_between(first, later) || a->address == b->address)) ||
+           write_alike(first, later, pages);
   }
 
   /// What leads to two rivals prepares their data, unless it is in a loop with them.
@@ -168,18 +168,20 @@ class Gatherer {
     for (std::size_t first = 0, end = 1; first < launches_.size(); first = end++) {
       const CapturedLaunch& head = *launches_[first].launch;
       std::set<std::uint32_t> streams{head.attributes.stream};
+      bool in_parts = false;
       for (; end < launches_.size() && end - first < most_launches && is_next(launches_[end - 1], launches_[end]);
            ++end) {
         const CapturedLaunch& next = *launches_[end].launch;
+        const bool alike = launches_[end].family == launches_[first].family;
         // In a pipeline, each stream's copies come between the launches.
-        const bool next_part =
-            launches_[end].family == launches_[first].family && !streams.contains(next.attributes.stream);
-        const bool beside =
-            (!next.attributes.waits || next_part) && next.attributes.stream != 0 && head.attributes.stream != 0;
-        if (head.graph ? next.graph != head.graph : !beside) break;
+        const bool beside = (!next.attributes.waits || (alike && !streams.contains(next.attributes.stream))) &&
+                            next.attributes.stream != 0 && head.attributes.stream != 0;
+        const bool next_part = alike && completes(launches_[end - 1], launches_[end]);
+        if (head.graph ? next.graph != head.graph : !beside && !next_part) break;
         streams.insert(next.attributes.stream);
+        in_parts = in_parts || next_part;
       }
-      for (std::size_t i = first + 1; i < end && (head.graph || streams.size() > 1); ++i) {
+      for (std::size_t i = first + 1; i < end && (head.graph || streams.size() > 1 || in_parts); ++i) {
         join(first, i);
         whole_[first] = true;
       }
@@ -461,13 +463,27 @@ const Touch* Unit::output() const {
   return written.empty() ? nullptr : std::ranges::max(written, {}, &Touch::bytes);
 }
 
+std::uint64_t Unit::data_bytes() const {
+  std::uint64_t bytes = output_bytes();
+  for (const Touch* input : inputs()) bytes = std::max(bytes, input->bytes);
+  return bytes;
+}
+
+double Unit::threads() const { return launches.front()->threads(); }
+
+bool Unit::overlaps_copies() const {
+  return std::ranges::any_of(launches, [&](const Observed* each) {
+    return each->launch->beside_copy && each->launch->attributes.stream != launches.front()->launch->attributes.stream;
+  });
+}
+
 Units units_of(std::span<const Observed> launches, const os::PageReader& pages) {
   Units units;
   Gatherer gathered(launches, pages);
   if (std::vector<Unit> ranges = units_of_ranges(launches, units.notes); !ranges.empty())
     return around_ranges(std::move(ranges), std::move(units), launches, gathered);
   RepeatRemover remover(gathered, units);
-  for (Unit& unit : gathered.units()) remover.add(std::move(unit));
+  for (Unit& unit : with_rival_time_steps_apart(gathered.units(), launches)) remover.add(std::move(unit));
   remover.finish();
   return units;
 }

@@ -30,7 +30,7 @@ struct Unit {
   std::vector<const Observed*> launches;
   std::string name;  ///< Of its NVTX range.
   Aside aside = Aside::no;
-  bool whole = false;  ///< Its launches cannot be taken apart: they are a range, a graph, or side by side on streams.
+  bool whole = false;  ///< Its launches cannot be taken apart: a range, a graph, streams, or parts of one array.
 
   /// Equal for the same kernels in the same shapes with the same numbers, whatever the data.
   [[nodiscard]] std::uint64_t key() const;
@@ -42,6 +42,12 @@ struct Unit {
   /// The largest of them; null if there is none.
   [[nodiscard]] const Touch* output() const;
   [[nodiscard]] std::uint64_t output_bytes() const { return output() == nullptr ? 0 : output()->bytes; }
+  /// Of its largest input or output.
+  [[nodiscard]] std::uint64_t data_bytes() const;
+  /// Of its first launch.
+  [[nodiscard]] double threads() const;
+  /// Whether it runs on several streams while copies are under way.
+  [[nodiscard]] bool overlaps_copies() const;
 };
 
 struct Units {

@@ -45,14 +45,6 @@ std::vector<Way> ways_of(const CapturedLaunch& launch, const Code& code) {
   return ways;
 }
 
-std::set<std::uint64_t> pointers_of(const CapturedLaunch& launch) {
-  std::set<std::uint64_t> pointers;
-  for (std::size_t offset = 0; offset < launch.arguments.size(); offset += sizeof(std::uint64_t)) {
-    if (launch.memory_at(launch.word_at(offset))) pointers.insert(launch.word_at(offset));
-  }
-  return pointers;
-}
-
 std::uint64_t changed_bytes(const CapturedMemory& memory, const os::PageReader& pages) {
   if (memory.after.value_or(memory.before) == memory.before) return 0;
   const std::vector<os::PageId> before = pages.list(memory.before, memory.bytes);
@@ -87,6 +79,14 @@ void name_uses(CapturedLaunch& launch, const Code& code) {
 }
 
 }  // namespace
+
+std::set<std::uint64_t> pointers_of(const CapturedLaunch& launch) {
+  std::set<std::uint64_t> pointers;
+  for (std::size_t offset = 0; offset < launch.arguments.size(); offset += sizeof(std::uint64_t)) {
+    if (launch.memory_at(launch.word_at(offset))) pointers.insert(launch.word_at(offset));
+  }
+  return pointers;
+}
 
 const OwnKernel* kernel_of(const OwnKernels& kernels, const CapturedLaunch& launch) {
   const auto found = kernels.find(launch.symbol);
@@ -201,24 +201,31 @@ std::string sample_of(const CapturedMemory& memory, bool after, std::uint64_t of
                     std::min(bytes, sampled_bytes));
 }
 
+std::uint64_t number_bytes(std::string_view sample) {
+  return size_of(likely_real(std::as_bytes(std::span(sample))).value_or(Scalar::i32));
+}
+
 bool are_nearly_equal(std::string_view first, std::string_view second) {
   constexpr std::size_t least_bytes = 256;
   const std::size_t bytes = std::min(first.size(), second.size());
   if (bytes < least_bytes) return false;
   const auto a = std::as_bytes(std::span(first).first(bytes));
   const auto b = std::as_bytes(std::span(second).first(bytes));
-  const std::optional<Scalar> scalar = likely_real(a);
-  if (!scalar) return std::ranges::equal(a, b) && !std::ranges::equal(a.subspan(4), a.first(a.size() - 4));
-  double size = 0;
-  double distance = 0;
-  double roughness = 0;
-  for (std::size_t at = size_of(*scalar); at + size_of(*scalar) <= a.size(); at += size_of(*scalar)) {
-    const auto value = static_cast<double>(load(*scalar, &a[at]));
-    size += std::abs(value);
-    distance += std::abs(value - static_cast<double>(load(*scalar, &b[at])));
-    roughness += std::abs(value - static_cast<double>(load(*scalar, &a[at - size_of(*scalar)])));
-  }
-  return distance < 0.02 * size && distance < 0.1 * roughness;
+  const std::optional<Scalar> own = likely_real(a);
+  if (!own) return std::ranges::equal(a, b) && !std::ranges::equal(a.subspan(4), a.first(a.size() - 4));
+  const auto agree_as = [&](Scalar other) {
+    double size = 0;
+    double distance = 0;
+    double roughness = 0;
+    for (std::size_t i = 1; i < bytes / std::max(size_of(*own), size_of(other)); ++i) {
+      const auto value = static_cast<double>(load(*own, &a[i * size_of(*own)]));
+      size += std::abs(value);
+      distance += std::abs(value - static_cast<double>(load(other, &b[i * size_of(other)])));
+      roughness += std::abs(value - static_cast<double>(load(*own, &a[(i - 1) * size_of(*own)])));
+    }
+    return distance < 0.02 * size && distance < 0.1 * roughness;
+  };
+  return agree_as(*own) || agree_as(likely_real(b).value_or(*own));
 }
 
 std::vector<PassedValue> passed_values(const CapturedLaunch& launch, const Code& code) {

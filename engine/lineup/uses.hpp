@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct OwnKernel {
 
 /// By symbol.
 using OwnKernels = std::map<std::string, OwnKernel>;
+
+/// The words among its arguments that point into its memory.
+std::set<std::uint64_t> pointers_of(const CapturedLaunch& launch);
 
 /// Null for a library's kernel, or where the record does not fit the signature.
 const OwnKernel* kernel_of(const OwnKernels& kernels, const CapturedLaunch& launch);
@@ -49,7 +53,9 @@ const Layout* element_named(const Code& code, const std::string& name);
 /// Some bytes from the start of a stretch, as the launch found them or left them.
 std::string sample_of(const CapturedMemory& memory, bool after, std::uint64_t offset, std::uint64_t bytes,
                       const os::PageReader& pages);
-/// Whether two samples hold nearly the same numbers, which are not all alike.
+/// The size of the numbers that a sample seems to hold.
+std::uint64_t number_bytes(std::string_view sample);
+/// Whether two samples hold nearly the same numbers, in whatever types, and these are not all alike.
 bool are_nearly_equal(std::string_view first, std::string_view second);
 
 /// A scalar argument, or a scalar member of one, as the program passed it.

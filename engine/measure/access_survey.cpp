@@ -9,7 +9,7 @@ namespace {
 
 class AccessSurvey {
  public:
-  AccessSurvey(Job& job, const Helpers& helpers) : job_(&job), helpers_(&helpers) {
+  AccessSurvey(Job& job, const Shape& shape, const Helpers& helpers) : job_(&job), helpers_(&helpers) {
     job.warm_up();
     for (const Job::Binding& binding : job.bindings()) {
       Buffer& buffer = *binding.buffer;
@@ -17,6 +17,9 @@ class AccessSurvey {
       pieces_.push_back({&buffer, buffer.digest(),
                          binding.written ? summarise(helpers, contents, buffer.original()).facts.extent : 0});
     }
+    double changed = 0;
+    for (const Piece& piece : pieces_) changed += static_cast<double>(piece.changed);
+    seems_idle_ = changed < volume(shape.grid) * volume(shape.block);
   }
 
   void find_unsteady() {
@@ -42,7 +45,8 @@ class AccessSurvey {
     const bool matters = std::ranges::any_of(pieces_, [&](const Piece& other) {
       return &other != &*piece && (other.steady ? other.buffer->digest() != other.digest : written == 0);
     });
-    if (written == 0) return {{.loads = matters || is_zeros(buffer)}, room};
+    if (written == 0 && !starts_with_zeros(buffer)) return {{.loads = matters}, room};
+    if (written == 0) return of_zeros(buffer, matters);
     const std::uint64_t from_zeros = helpers_->digest(buffer.address(), written);
     launch([] {});
     if (matters || helpers_->digest(buffer.address(), written) != from_zeros) return {{true, true}, in_words(written)};
@@ -64,8 +68,23 @@ class AccessSurvey {
     bool steady = true;
   };
 
-  [[nodiscard]] bool is_zeros(const Buffer& buffer) const {
-    return helpers_->damage(buffer.original(), buffer.plan().bytes(), 0) == 0;
+  /// What lies further in may be the next tensor.
+  [[nodiscard]] bool starts_with_zeros(const Buffer& buffer) const {
+    return helpers_->damage(buffer.original(), std::min<std::uint64_t>(buffer.plan().bytes(), 4096), 0) == 0;
+  }
+
+  /// Zeros that stayed zeros were written if they come back over ones, and are otherwise taken as read. A launch that
+  /// has plainly done its work elsewhere is spared the trial: its zeros may be flags that its blocks wait on.
+  SurveyedAccess of_zeros(Buffer& buffer, bool matters) {
+    // The least that is not zero as an index of any width.
+    constexpr std::uint64_t ones = 1;
+    const std::uint64_t room = buffer.plan().bytes();
+    if (!seems_idle_) return {{.loads = true}, room};
+    launch([&] { helpers_->fill(buffer.address(), room, ones); });
+    const std::uint64_t end = helpers_->damage(buffer.address(), room, ones);
+    if (end == 0) return {{.loads = true}, room};
+    return {{.loads = matters || helpers_->damage(buffer.address(), end, 0) != 0, .stores = true},
+            std::min(room, (end + sizeof ones - 1) / sizeof ones * sizeof ones)};
   }
 
   /// On other data a kernel may write anywhere.
@@ -79,6 +98,7 @@ class AccessSurvey {
   Job* job_;
   const Helpers* helpers_;
   std::vector<Piece> pieces_;
+  bool seems_idle_ = false;  ///< It changed less than a byte for each thread.
 };
 
 }  // namespace
@@ -87,7 +107,7 @@ void survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& al
                      const std::function<void(std::size_t, const SurveyedAccess&)>& found) try {
   constexpr double most_seconds = 2;
   constexpr std::size_t most_pieces = 64;
-  AccessSurvey survey(job, helpers);
+  AccessSurvey survey(job, launch.shape, helpers);
   const std::size_t pieces = launch.placed.size();
   const bool affordable = pieces <= most_pieces && job.rough_seconds() * static_cast<double>(pieces + 3) < most_seconds;
   for (std::size_t i = 0; i < pieces; ++i) found(i, survey.of(launch.placed[i], false));

@@ -13,8 +13,9 @@ struct SurveyedAccess {
 };
 
 /// Finds out what a kernel with no PTX does with each buffer that `launch` places, by running it with one after the
-/// other set to zeros, which are safe as indices. Those that are not `alterable` keep the access that the launch
-/// states. `found` hears of each buffer once the launch has run as it was, and again after that. Throws LaunchFailure.
+/// other set to zeros, which are safe as indices, or to ones if it holds zeros. Those that are not `alterable` keep
+/// the access that the launch states.
+/// `found` hears of each buffer once the launch has run as it was, and again after that. Throws LaunchFailure.
 void survey_accesses(Job& job, const Launch& launch, const std::vector<bool>& alterable, const Helpers& helpers,
                      const std::function<void(std::size_t, const SurveyedAccess&)>& found);
 

@@ -150,7 +150,7 @@ class CaptureTask {
       // That may have fetched a library which this build lacked.
       if (guess::has_kernel(compiled) && contains(program.log, "No such file")) program = build();
       if (program.executable.empty()) {
-        guess_instead(compiled, {.notes = {compile::why_not_built(program)}});
+        report_without_launches(compiled, {.notes = {compile::why_not_built(program)}});
         return;
       }
     }
@@ -164,7 +164,7 @@ class CaptureTask {
     if (capture.launches.empty() && experiment().program.kernel.empty() && !program.parts.empty()) {
       delete_capture(folder.filename(), {});
       capture.notes.insert("The program launched no kernel, so they are measured alone.");
-      guess_instead(compile_alone(), capture);
+      report_without_launches(compile_alone(), capture);
       return;
     }
     if (capture.launches.empty()) refuse_empty(folder, capture);
@@ -230,7 +230,8 @@ class CaptureTask {
     return prepare(*resources_, {.experiment = bare_}, std::nullopt, device_.arch(), *link_).result;
   }
 
-  void guess_instead(const Result& compiled, const Capture& capture) const {
+  /// The client goes on from the compiled kernels.
+  void report_without_launches(const Result& compiled, const Capture& capture) const {
     link_->send(protocol::Started{compiled});
     link_->send(protocol::Captured{{}, capture.output, {capture.notes.begin(), capture.notes.end()}});
   }

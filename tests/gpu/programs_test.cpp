@@ -162,6 +162,12 @@ TEST_F(GpuLineup, ZerosWrittenOverZerosCountAsWritten) {
       says(measured({WARPMETER_TEST_DATA "/cases/10-fma-contraction.cu"}).text, {"area[0] is 0,", "-fmad=false"}));
 }
 
+TEST_F(GpuLineup, ThrustsZerosAreSetAsideAndAKernelThatWritesNothingIsNot) {
+  const Measured run = timed("thrust_vectors.cu");
+  EXPECT_EQ(run.names(), (Names{"twice", "forgetful"}));
+  EXPECT_TRUE(says(run.text, {"only prepares data"}));
+}
+
 TEST_F(GpuLineup, TheBlockComesFromTheFilesOwnLaunch) {
   const Measured run = timed("guessed_block.cu");
   EXPECT_EQ(run.all("block"), Values{json::array({32, 32, 1})});

@@ -298,12 +298,123 @@ TEST_F(Lineup, AKernelThatNeverRanIsOfferedWhereTheSourceLaunchesItAlike) {
   EXPECT_THAT(ticked(), ElementsAre("sum_cub")) << "another instance of a template may need another block";
 }
 
-TEST_F(Lineup, ALibrarysKernelThatChangesNothingIsNoRival) {
-  launch("static_kernel", {{out}, {}});
+TEST_F(Lineup, AKernelThatOnlyClearsItsBufferIsNoRival) {
+  const auto write_zeros = [&](const char* kernel, const std::vector<std::uint64_t>& passed, std::uint64_t buffer) {
+    CapturedLaunch& made = launch(kernel, {passed, {buffer}});
+    made.memory.back().after = made.memory.back().before;
+    made.uses = {made.uses.back()};
+  };
+  write_zeros("static_kernel", {}, out);
   launch("stencil", {{in}, {out}});
-  launch("looks", {{in}, {}});
-  launch("other", {{in}, {allocate(0, 3 * usual_bytes)}});
-  EXPECT_THAT(ticked(), testing::UnorderedElementsAre("stencil: stencil", "looks: looks", "other: other"));
+  write_zeros("ignores_its_input", {in}, middle);
+  EXPECT_THAT(ticked(), ElementsAre("stencil", "ignores_its_input"));
+}
+
+TEST_F(Lineup, AKernelThatWritesNothingStandsBesideThoseWithItsBuffersThoughItHasNoSource) {
+  const std::uint64_t wide = allocate(2, 3 * usual_bytes);
+  launch("optimised_away", {{in, out}, {}}).uses.clear();
+  launch("stencil", {{in}, {out}});
+  launch("other", {{wide}, {allocate(0, 3 * usual_bytes)}});
+  launch("looks", {{allocate(3, 64)}, {}});
+  EXPECT_THAT(ticked(), ElementsAre("optimised_away and rivals: optimised_away", "optimised_away and rivals: stencil",
+                                    "other: other", "looks: looks"));
+}
+
+TEST_F(Lineup, ALibraryThatChangesItsKernelWithTheSizeIsComparedAtEachSize) {
+  for (std::int32_t n = 512; n <= 4096; n += 512) {
+    const std::uint64_t bytes = n * sizeof(float);
+    CapturedLaunch& library = launch("library_" + std::to_string(n), {{in}, {middle}});
+    library.uses[1].bytes = bytes;
+    library.times_ns = {1.0 * n};
+    launch_own("sum_tile", in, out, n).uses[1].changed = bytes - 3;
+  }
+  const std::vector<VariantSpec> variants = proposed().parsed.variants;
+  for (std::uint32_t i = 0; i < 8; ++i) {
+    EXPECT_EQ(variants.at(i).replay, Replayed{15 - (i / 2 * 2) + (i % 2)});
+    EXPECT_EQ(std::ranges::count(variants, variants[i].group, &VariantSpec::group), 2);
+  }
+}
+
+TEST_F(Lineup, AnOutputThatStayedAsItWasTellsNoSize) {
+  for (const std::int32_t n : {1024, 2048}) launch_own("sum_tile", in, out, n).uses[1].changed = 0;
+  launch("library", {{in}, {middle}});
+  const std::vector<VariantSpec> variants = proposed().parsed.variants;
+  ASSERT_EQ(variants.size(), 3);
+  EXPECT_EQ(std::ranges::count(variants, variants[2].group, &VariantSpec::group), 1);
+}
+
+TEST_F(Lineup, ALaunchOnTheRestOfAnArrayBelongsToTheOneBeforeIt) {
+  const auto from_the_middle = [&](CapturedLaunch& made) {
+    const std::array pointers{in + (usual_bytes / 2), out + (usual_bytes / 2)};
+    std::memcpy(made.arguments.data(), pointers.data(), sizeof pointers);
+  };
+  launch("whole", {{in}, {out}});
+  launch("bulk", {{in}, {out}}).uses[1].changed = usual_bytes / 2;
+  from_the_middle(launch("remainder", {{in}, {out}}));
+  launch("half", {{in}, {out}}).uses[1].changed = usual_bytes / 2;
+  from_the_middle(launch("half", {{in}, {out}}));
+  launch("aligned", {{in}, {out}}).uses[1].changed = usual_bytes;
+  from_the_middle(launch("offset", {{in}, {out}}));
+  EXPECT_THAT(ticked(), ElementsAre("whole", "bulk + remainder", "half × 2", "aligned", "offset"));
+}
+
+TEST_F(Lineup, AnotherProblemAtTheAddressesOfAFreedOneIsNoRival) {
+  launch("large", {{in}, {out}});
+  CapturedLaunch& small = launch("small", {{in}, {out}});
+  for (CapturedMemory& memory : small.memory) memory.bytes /= 3;
+  for (MemoryUse& use : small.uses) use.bytes /= 3;
+  small.memory[0].before = 0;
+  EXPECT_THAT(ticked(), ElementsAre("large: large", "small: small"));
+}
+
+TEST_F(Lineup, KernelsThatTakeTurnsAtASimulationsStepAreRivals) {
+  const auto simulate = [&](const std::vector<const char*>& kernels_of_a_step) {
+    for (int step = 0; step < 6; ++step) {
+      for (const char* kernel : kernels_of_a_step) launch(kernel, {{in}, {out}}).attributes.waits = step == 0;
+      std::swap(in, out);
+    }
+  };
+  simulate({"plain", "tiled"});
+  simulate({"plain"});
+  simulate({"tiled"});
+  EXPECT_THAT(ticked(), ElementsAre("plain", "tiled"));
+  EXPECT_EQ(kind(), GroupKind::rivals);
+}
+
+TEST_F(Lineup, StepsThatSwapTwoBuffersStaySteps) {
+  for (int step = 0; step < 6; ++step) {
+    for (const char* kernel : {"along_x", "along_y", "along_z"}) {
+      launch(kernel, {{in}, {out}}).attributes.waits = true;
+      std::swap(in, out);
+    }
+  }
+  EXPECT_THAT(ticked(), ElementsAre("along_x", "along_y", "along_z"));
+  EXPECT_EQ(kind(), GroupKind::steps);
+}
+
+TEST_F(Lineup, SeveralReductionsAreNoRivalsOfSeveralCopies) {
+  const auto write = [&](const char* kernel, std::uint64_t buffer, std::uint64_t changed) {
+    MemoryUse& use = launch(kernel, {{in}, {buffer}}).uses[1];
+    std::tie(use.name, use.changed) = std::pair("out", changed);
+  };
+  write("copy", out, usual_bytes);
+  write("copy4", out, 0);
+  write("sum", middle, 64);
+  EXPECT_THAT(ticked(), ElementsAre("copy", "copy4", "sum")) << "one that writes little may be wrong";
+  write("sum4", middle, 0);
+  EXPECT_THAT(ticked(), ElementsAre("copy and rivals: copy", "copy and rivals: copy4", "sum and rivals: sum",
+                                    "sum and rivals: sum4"));
+}
+
+TEST_F(Lineup, WhatStreamsSaveInCopyingIsNotKnown) {
+  launch("whole", {{in}, {out}});
+  for (std::uint32_t part = 0; part < 2; ++part) {
+    CapturedLaunch& chunk = launch("chunk", {{in}, {out}, static_cast<std::int32_t>(part)});
+    chunk.attributes = {.stream = part + 1, .waits = true};
+    chunk.beside_copy = true;
+  }
+  EXPECT_THAT(ticked(), ElementsAre("whole", "chunk × 2, copies not timed"));
+  EXPECT_TRUE(says(group_named(proposed().parsed, "").reason, {"copies is not known"}));
 }
 
 TEST_F(Lineup, AHostPointerIsNamedAndItsLaunchIsNoRepeat) {

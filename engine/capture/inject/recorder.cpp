@@ -90,6 +90,7 @@ bool Recorder::consider(LaunchCall& call, std::uint64_t arguments) {
   launch.command = config_.command;
   launch.sequence = sequence_++;
   launch.follows_copy = std::exchange(copied_, false);
+  launch.beside_copy = copying_;
   launch.attributes.waits = std::exchange(waited_, false);
   if (call.stream != nullptr && call.stream != CU_STREAM_LEGACY)
     launch.attributes.stream = streams_.try_emplace(call.stream, streams_.size() + 1).first->second;
@@ -201,6 +202,7 @@ void Recorder::observe(CUcontext context, std::string_view function, const void*
     return;
   const std::scoped_lock lock(mutex_);
   waited_ = waited_ || waits;
+  if (plain.starts_with("cuMemcpy") || plain.ends_with("Synchronize")) copying_ = plain.ends_with("Async");
   if (copies && !plain.starts_with("cuMemcpyDtoH")) {
     filter_.note_other_work(os::page_id(plain));
     copied_ = true;

@@ -68,6 +68,7 @@ class Recorder {
   int graphs_being_built_ = 0;
   bool waited_ = true;  ///< Since the last launch, as is the next.
   bool copied_ = false;
+  bool copying_ = false;
   bool used_chosen_gpu_ = false;
 };
 
