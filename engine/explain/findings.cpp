@@ -54,6 +54,7 @@ void doubt_the_guess(Finding& finding) {
   const bool is_fault = is_of_outputs(finding.id) || finding.id == FindingId::bad_values ||
                         finding.id == FindingId::work_removed || finding.id == FindingId::unequal_work;
   if (!is_fault || finding.kind != FindingKind::misleads) return;
+  if (finding.id == FindingId::race) finding.title = "Its result varies on the guessed launch";
   finding.text += " The launch and the arguments are guesses, so this need not be the kernel's fault.";
   finding.advice = "Check the guesses first. If they are right: " + finding.advice;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "explain/comparison.hpp"
 #include "explain/output_wording.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -33,7 +34,7 @@ std::optional<OutputVerdict> launch_fault(const Result& result, const Side& side
   return std::nullopt;
 }
 
-std::optional<OutputVerdict> own_fault(const Side& side) {
+std::optional<OutputVerdict> own_fault(const Result& result, const Side& side) {
   for (const Output& output : side.point->outputs) {
     if (!output.facts || is_working_memory(*side.point, output)) continue;
     const OutputFacts& facts = *output.facts;
@@ -43,7 +44,9 @@ std::optional<OutputVerdict> own_fault(const Side& side) {
       const std::string what = output.count == 1 ? in_quotes(output.name) + " changes"
                                                  : fmt::format("{} of {} elements of {} change", grouped(facts.varying),
                                                                grouped(output.count), in_quotes(output.name));
-      return faulted(OutputFault::race, fmt::format("it races, and {} from launch to launch", what));
+      // Blocks that a guess lets overlap do the same.
+      const std::string_view cause = holds_guesses(result.experiment) ? "" : "it races, and ";
+      return faulted(OutputFault::race, fmt::format("{}{} from launch to launch", cause, what));
     }
     if (facts.left_over)
       return faulted(OutputFault::left_over,
@@ -127,7 +130,7 @@ class OutputJudge {
       verdicts_[i].reason = "it did not run";
     } else if (auto changed = launch_fault(*result_, sides_[i])) {
       verdicts_[i] = std::move(*changed);
-    } else if (auto verdict = own_fault(sides_[i])) {
+    } else if (auto verdict = own_fault(*result_, sides_[i])) {
       verdicts_[i] = std::move(*verdict);
     } else if (point->outputs.empty()) {
       verdicts_[i].reason = point->check ? "it writes no output" : "this result holds no output of it";
@@ -152,7 +155,7 @@ class OutputJudge {
       return true;
     });
     if (lost_elements || !confirmed) return;
-    verdicts_[changed] = own_fault(sides_[changed]).value_or(OutputVerdict{});
+    verdicts_[changed] = own_fault(*result_, sides_[changed]).value_or(OutputVerdict{});
     if (!verdicts_[changed].is_wrong()) open_.push_back(changed);
   }
 

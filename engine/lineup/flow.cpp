@@ -137,6 +137,7 @@ std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels&
     Observed& observed =
         all.emplace_back(Observed{i + 1, &launch, own, own != nullptr ? own->name : readable_name(launch.symbol),
                                   launch.family(), scalars_of(launch, own)});
+    observed.follows_gap = i > 0 && capture.launches[i - 1].sequence + 1 < launch.sequence && !launch.attributes.waits;
     // It is no repeat of a sound launch.
     if (own != nullptr && !launch.refusal.empty() && launch.refusal == host_pointer_refusal(launch, *own->code)) {
       observed.name += " on host pointers";

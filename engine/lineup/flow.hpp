@@ -40,6 +40,7 @@ struct Observed {
   std::uint64_t family = 0;
   std::uint64_t scalars = 0;  ///< A digest of its arguments, as far as they are surely no pointers or padding.
   std::vector<Touch> touches;
+  bool follows_gap = false;  ///< It came at once after a launch that was not saved, which may have fed it.
 
   [[nodiscard]] std::uint64_t key() const { return family + os::word_hash(scalars, 0); }
   [[nodiscard]] double threads() const { return volume(launch->grid) * volume(launch->block); }

@@ -93,6 +93,11 @@ struct Group {
     }
     return sum;
   }
+
+  [[nodiscard]] std::uint64_t extent() const {
+    const Touch* output = members.front().unit().output();
+    return output == nullptr ? 0 : output->extent();
+  }
 };
 
 /// Whether each reads what one before it wrote.
@@ -182,7 +187,7 @@ void name_groups(std::vector<Group>& groups) {
     if (std::ranges::count_if(groups, shares_a_name) > 1)
       name += ", " + size_text(first.output() == nullptr || first.data_bytes() >= 16 * first.output_bytes()
                                    ? first.data_bytes()
-                                   : first.output()->extent());
+                                   : group.extent());
     while (!taken.insert(name).second) name += " again";
     group.spec.name = groups.size() == 1 ? "" : name;
   }
@@ -236,7 +241,7 @@ Lineup line_up(Units& units, const os::PageReader& pages) {
   } else {
     for (const Series& series : all) set_self_tests_aside(series);
     for (const Series& series : all) {
-      if (!size_by_size || !sweep->takes_in(series)) shorten_passes(series, units);
+      if (!size_by_size) shorten_passes(series, units);
     }
   }
   std::erase_if(units.all, [](const Unit& unit) { return unit.launches.empty(); });
@@ -251,6 +256,10 @@ Lineup line_up(Units& units, const os::PageReader& pages) {
   } else {
     groups = groups_by_data(std::move(ticked), swept ? Rivalry({}, pages) : at_each_size);
   }
+  // A library's single launch at one size may well take longer than at the next.
+  if (size_by_size)
+    std::ranges::stable_sort(groups, std::greater(),
+                             [](const Group& group) { return std::pair(group.members.size() > 1, group.extent()); });
   keep_longest(groups, units);
   name_groups(groups);
   for (Group& group : groups) {

@@ -10,24 +10,33 @@ bool is_same_buffer(const Touch& a, const Touch& b) {
   return a.address == b.address && a.memory->bytes == b.memory->bytes;
 }
 
-bool share_an_input(const Unit& a, const Unit& b) {
+/// One of at least that many bytes.
+bool share_an_input(const Unit& a, const Unit& b, std::uint64_t least_bytes = 0) {
   const std::vector<const Touch*> others = b.inputs();
   return std::ranges::any_of(a.inputs(), [&](const Touch* own) {
-    return std::ranges::any_of(others, [&](const Touch* other) {
-      return is_same_buffer(*own, *other) || (own->found != 0 && own->found == other->found);
-    });
+    return own->bytes >= least_bytes && std::ranges::any_of(others, [&](const Touch* other) {
+             return is_same_buffer(*own, *other) || (own->found != 0 && own->found == other->found);
+           });
   });
+}
+
+/// Each pointer among its arguments, with the allocation that it leads to.
+std::set<std::pair<std::uint64_t, std::uint64_t>> passed_to(const Unit& unit) {
+  std::set<std::pair<std::uint64_t, std::uint64_t>> passed;
+  for (const Observed* each : unit.launches) {
+    const CapturedLaunch& launch = *each->launch;
+    for (const std::uint64_t pointer : pointers_of(launch))
+      passed.emplace(pointer, launch.memory[launch.memory_at(pointer).value()].id);
+  }
+  return passed;
 }
 
 /// What it would have read and written does not show, but what it was passed does.
 bool is_passed_like(const Unit& idle, const Unit& other) {
-  const CapturedLaunch& own = *idle.launches.front()->launch;
-  const std::set<std::uint64_t> pointers = pointers_of(own);
-  const auto is_as_long = [&](const CapturedMemory& each) { return each.bytes == other.output_bytes(); };
-  return std::ranges::any_of(own.memory, is_as_long) || std::ranges::any_of(other.launches, [&](const Observed* each) {
-           const std::set<std::uint64_t> others = pointers_of(*each->launch);
-           return pointers == others || std::ranges::find_first_of(pointers, others) != pointers.end();
-         });
+  const auto own = passed_to(idle);
+  const auto others = passed_to(other);
+  return own == others || std::ranges::find_first_of(own, others) != own.end() ||
+         std::ranges::count(idle.launches.front()->launch->memory, other.output_bytes(), &CapturedMemory::bytes) > 0;
 }
 
 }  // namespace
@@ -48,12 +57,11 @@ Rivalry::Rivalry(std::span<const Series> all, const os::PageReader& pages) : pag
 
 std::string_view Rivalry::between(const Unit& a, const Unit& b) const {
   const auto is_refused = [](const Unit& each) { return !each.launches.front()->launch->refusal.empty(); };
-  if (is_refused(a) || is_refused(b)) {
-    if (a.output() == nullptr || b.output() == nullptr) return "what one of them writes is not known";
-  }
+  if ((is_refused(a) || is_refused(b)) && (a.output() == nullptr || b.output() == nullptr))
+    return "what one of them writes is not known";
   // The compiler may have removed the work of a kernel, which its author will want to hear of.
   if ((a.output() == nullptr && is_passed_like(a, b)) || (b.output() == nullptr && is_passed_like(b, a)))
-    return "one writes nothing, though it is passed the like of another's buffers";
+    return "they are passed like buffers, though one writes nothing";
   // A library's largest output may be its workspace, so each counts.
   for (const Touch* own : a.outputs()) {
     for (const Touch* other : b.outputs()) {
@@ -113,7 +121,8 @@ std::string_view Rivalry::by_output(const Unit& a, const Touch& own, const Unit&
   // Partial sums differ in number, and totals are alike whatever the size of the problem.
   const bool both_reduce = a.data_bytes() >= 16 * own.bytes && b.data_bytes() >= 16 * other.bytes;
   const bool are_main = &own == a.output() && &other == b.output();
-  if (both_reduce && are_main && share_an_input(a, b)) return "they reduce the same input";
+  if (both_reduce && are_main && share_an_input(a, b, 16 * std::max(own.bytes, other.bytes)))
+    return "they reduce the same input";
   if (own.bytes == other.bytes && (both_reduce ? are_main && a.data_bytes() == b.data_bytes() : true))
     return "they write buffers of one size";
   if (!share_an_input(a, b)) return {};

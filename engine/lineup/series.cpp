@@ -80,11 +80,11 @@ bool Sweep::takes_in(const Series& units) const {
 }
 
 std::optional<Sweep> widest_sweep(std::span<const Series> all) {
+  const auto width = [](const Sweep& each) { return std::pair(each.series.size(), each.values.size()); };
   Sweep best;
   for (const Series& series : all) {
     for (const auto& counter : counters_of(*series.front())) {
-      if (Sweep sweep = sweep_over(counter.first, all); sweep.series.size() > best.series.size())
-        best = std::move(sweep);
+      if (Sweep sweep = sweep_over(counter.first, all); width(sweep) > width(best)) best = std::move(sweep);
     }
   }
   return best.series.empty() ? std::nullopt : std::optional(best);

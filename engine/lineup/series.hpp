@@ -26,7 +26,7 @@ struct Sweep {
   [[nodiscard]] bool takes_in(const Series& units) const;
 };
 
-/// The one that takes in the most series, if any does.
+/// The one that takes in the most series, and then the most values.
 std::optional<Sweep> widest_sweep(std::span<const Series> all);
 
 }  // namespace warpmeter::lineup

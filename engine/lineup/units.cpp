@@ -46,6 +46,7 @@ class Gatherer {
     find_set_up(pages);
     join_side_by_side();
     join_by_data();
+    join_idle_steps();
   }
 
   [[nodiscard]] Aside aside(const Observed& launch) const { return aside_[index(&launch)]; }
@@ -210,6 +211,17 @@ class Gatherer {
     for (std::size_t i = launches_.size(); i-- > 0;) continues_chain(i);
   }
 
+  /// A step that happens to change nothing, as by adding zeros, still lies within its chain.
+  void join_idle_steps() {
+    for (std::size_t last = 0; last < launches_.size(); ++last) {
+      const std::size_t first = leader_of(last);
+      if (aside_[last] != Aside::no || host_waits_between(launches_[first], launches_[last])) continue;
+      for (std::size_t i = first + 1; i < last; ++i) {
+        if (aside_[i] == Aside::no && launches_[i].main_output() == nullptr && !joined_.contains(i)) join(first, i);
+      }
+    }
+  }
+
   std::span<const Observed> launches_;
   std::vector<Aside> aside_;
   std::vector<bool> whole_;
@@ -277,7 +289,9 @@ class RepeatRemover {
     const std::vector<Unit> all = out_->all;
     std::erase_if(out_->all, [&](const Unit& unit) {
       return !unit.whole && std::ranges::any_of(all, [&](const Unit& chain) {
-        const auto is_same = [&](const Observed* a, const Observed* b) { return is_repeat({{a}}, {{b}}); };
+        const auto is_same = [&](const Observed* a, const Observed* b) {
+          return unit.launches.front()->follows_gap ? a->key() == b->key() : is_repeat({{a}}, {{b}});
+        };
         return chain.launches.size() > unit.launches.size() && chain.aside == Aside::no &&
                !std::ranges::search(chain.launches, unit.launches, is_same).empty();
       });
@@ -387,6 +401,22 @@ class RepeatRemover {
   std::set<std::uint64_t> looped_;  ///< Families.
 };
 
+/// What the launches wrote before `last` in its allocation, if with it that fills all of it.
+std::vector<const Touch*> earlier_parts(const Launches& launches, const Touch& last) {
+  std::vector<const Touch*> parts;
+  std::uint64_t start = last.address;
+  for (const Observed* each : std::views::reverse(launches)) {
+    for (const Touch& touch : each->touches) {
+      if (!touch.writes || touch.memory->address != last.memory->address || touch.address + touch.bytes != start)
+        continue;
+      parts.push_back(&touch);
+      start = touch.address;
+    }
+  }
+  const bool fills = start == last.memory->address && last.address + last.bytes == start + last.memory->bytes;
+  return fills ? parts : std::vector<const Touch*>();
+}
+
 Units around_ranges(std::vector<Unit> ranges, Units units, std::span<const Observed> launches,
                     const Gatherer& gathered) {
   std::set<std::uint64_t> known;
@@ -455,6 +485,8 @@ std::vector<const Touch*> Unit::outputs() const {
       if (touch.writes) written.push_back(&touch);
     }
   }
+  for (std::size_t i = written.size(); i-- > 0;)
+    std::ranges::copy(earlier_parts(launches, *written[i]), std::back_inserter(written));
   return written;
 }
 

@@ -37,7 +37,7 @@ struct Unit {
   [[nodiscard]] bool has(const Observed* launch) const;
   /// What it reads and none of its launches wrote.
   [[nodiscard]] std::vector<const Touch*> inputs() const;
-  /// Those of its last launch that has any.
+  /// Those of its last launch that has any, with the earlier parts of an array that this completes.
   [[nodiscard]] std::vector<const Touch*> outputs() const;
   /// The largest of them; null if there is none.
   [[nodiscard]] const Touch* output() const;

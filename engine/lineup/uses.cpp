@@ -166,16 +166,20 @@ std::vector<MemoryUse> pieces_of(const CapturedLaunch& launch, const os::PageRea
 }
 
 void settle_uses(std::vector<CapturedLaunch>& launches, const OwnKernels& kernels) {
-  std::map<std::uint32_t, std::set<std::uint64_t>> pointers;
-  for (const CapturedLaunch& launch : launches) pointers[launch.process].merge(pointers_of(launch));
+  // By process and allocation: one that was freed says nothing of the next at its address.
+  std::map<std::pair<std::uint32_t, std::uint64_t>, std::set<std::uint64_t>> pointers;
+  for (const CapturedLaunch& launch : launches) {
+    for (const std::uint64_t pointer : pointers_of(launch))
+      pointers[{launch.process, launch.memory[launch.memory_at(pointer).value()].id}].insert(pointer);
+  }
   for (CapturedLaunch& launch : launches) {
     const OwnKernel* own = kernel_of(kernels, launch);
     if (own != nullptr && is_describable(launch, *own->code)) continue;
     std::erase_if(launch.uses, [](const MemoryUse& use) { return !use.access.reads() && !use.access.writes(); });
     join_split_outputs(launch.uses);
-    const std::set<std::uint64_t>& known = pointers[launch.process];
     for (MemoryUse& use : launch.uses) {
       const CapturedMemory& memory = launch.memory[use.memory];
+      const std::set<std::uint64_t>& known = pointers[{launch.process, memory.id}];
       const auto next = known.upper_bound(memory.address + use.offset);
       if (!use.access.writes() && memory.symbol.empty() && next != known.end())
         use.bytes = std::min(use.bytes, *next - memory.address - use.offset);

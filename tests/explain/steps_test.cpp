@@ -94,6 +94,12 @@ TEST(GuessedLaunch, IsNamedInTheHeadlineAndSharesTheBlame) {
   EXPECT_TRUE(
       says(findings_of(result, compare(result, test::first_group, 0)).at(0).text, {"need not be the kernel's fault"}));
 
+  OutputFacts& facts = result.variants[1].points[0].outputs.at(0).facts.value();
+  facts.outside.clear();
+  facts.variation = Variation::race;
+  EXPECT_TRUE(says(headline_of(result), {"The guessed launch may not suit", "from launch to launch"}));
+  EXPECT_FALSE(contains(headline_of(result), "races"));
+
   result.variants.resize(1);
   result.variants[0].points[0] = {.error = "It wrote outside its memory."};
   EXPECT_TRUE(

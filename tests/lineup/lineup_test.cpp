@@ -323,9 +323,9 @@ TEST_F(Lineup, AKernelThatWritesNothingStandsBesideThoseWithItsBuffersThoughItHa
 TEST_F(Lineup, ALibraryThatChangesItsKernelWithTheSizeIsComparedAtEachSize) {
   for (std::int32_t n = 512; n <= 4096; n += 512) {
     const std::uint64_t bytes = n * sizeof(float);
-    CapturedLaunch& library = launch("library_" + std::to_string(n), {{in}, {middle}});
+    CapturedLaunch& library = launch(n <= 1536 ? "small" : "large_" + std::to_string(n), {{in}, {middle}, n});
     library.uses[1].bytes = bytes;
-    library.times_ns = {1.0 * n};
+    library.times_ns = {n == 3584 ? 1e6 : 1.0 * n};
     launch_own("sum_tile", in, out, n).uses[1].changed = bytes - 3;
   }
   const std::vector<VariantSpec> variants = proposed().parsed.variants;
@@ -356,6 +356,48 @@ TEST_F(Lineup, ALaunchOnTheRestOfAnArrayBelongsToTheOneBeforeIt) {
   launch("aligned", {{in}, {out}}).uses[1].changed = usual_bytes;
   from_the_middle(launch("offset", {{in}, {out}}));
   EXPECT_THAT(ticked(), ElementsAre("whole", "bulk + remainder", "half × 2", "aligned", "offset"));
+}
+
+TEST_F(Lineup, AChainsOutputIsAllOfAnArrayThatItWritesInParts) {
+  launch("whole", {{in}, {out}});
+  launch("bulk", {{in}, {out, middle}}).uses[1].bytes = usual_bytes - 64;
+  MemoryUse& rest = launch("remainder", {{middle}, {out}}).uses[1];
+  std::tie(rest.offset, rest.bytes) = std::pair(usual_bytes - 64, 64);
+  EXPECT_THAT(ticked(), ElementsAre("whole", "bulk + remainder"));
+}
+
+TEST_F(Lineup, AStepThatChangesNothingStaysInItsChain) {
+  launch("first", {{in}, {middle}});
+  launch("add_zeros", {{allocate(), in}, {}}).attributes.waits = false;
+  launch("last", {{middle}, {out}}).attributes.waits = false;
+  EXPECT_THAT(ticked(), ElementsAre("first", "add_zeros", "last"));
+  EXPECT_EQ(kind(), GroupKind::steps);
+}
+
+TEST_F(Lineup, AChainOfAFrameworkIsTheRivalOfAKernelWithTheSameNumbersInAnotherType) {
+  const std::uint64_t doubles = allocate(0, 2 * usual_bytes);
+  launch("fused", {{in}, {out}, 0, 5});
+  launch("square", {{in}, {middle}});
+  launch("scale", {{middle}, {doubles}}).memory[1].after = contents<double>(5, 2 * usual_bytes);
+  // Of a later repeat, only the end was saved.
+  copy_to(middle, 9);
+  CapturedLaunch& fragment = launch("scale", {{middle}, {doubles}});
+  ++fragment.sequence;
+  fragment.attributes.waits = false;
+  EXPECT_THAT(ticked(), ElementsAre("fused", "square + scale"));
+}
+
+TEST_F(Lineup, AnInputEndsOnlyAtAPointerIntoItsOwnAllocation) {
+  launch("long", {{in}, {out}});
+  const std::uint64_t inside = in + 64;
+  CapturedLaunch& later = launch("short", {{in}, {out}});
+  std::memcpy(later.arguments.data(), &inside, sizeof inside);
+  later.memory[0].id = 2;
+  lineup::settle_uses(capture.launches, kernels);
+  EXPECT_EQ(capture.launches[0].uses[0].bytes, usual_bytes);
+  later.memory[0].id = 0;
+  lineup::settle_uses(capture.launches, kernels);
+  EXPECT_EQ(capture.launches[0].uses[0].bytes, 64);
 }
 
 TEST_F(Lineup, AnotherProblemAtTheAddressesOfAFreedOneIsNoRival) {

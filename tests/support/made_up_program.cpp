@@ -21,13 +21,16 @@ void pass(T value, CapturedLaunch& launch) {
 
 }  // namespace
 
+template <class Real>
 os::PageId MadeUpProgram::contents(std::uint32_t seed, std::uint64_t bytes) {
-  std::vector<float> numbers(bytes / sizeof(float));
+  std::vector<Real> numbers(bytes / sizeof(Real));
   std::mt19937 random(seed);
-  for (float& number : numbers) number = seed == 0 ? 0 : std::normal_distribution<float>()(random);
+  for (Real& number : numbers) number = seed == 0 ? 0 : std::normal_distribution<float>()(random);
   const std::array pages{writer_.put({reinterpret_cast<const char*>(numbers.data()), bytes})};
   return writer_.put(os::list_blob(pages));
 }
+
+template os::PageId MadeUpProgram::contents<double>(std::uint32_t seed, std::uint64_t bytes);
 
 std::uint64_t MadeUpProgram::allocate(std::uint32_t seed, std::uint64_t bytes) {
   const std::uint64_t address = 0x7f0000000000 + (memory_.size() << 30);

@@ -16,6 +16,9 @@ class MadeUpProgram {
   /// A buffer is an allocation of floats, which is named by its address. A `seed` of 0 gives zeros.
   std::uint64_t allocate(std::uint32_t seed = 0, std::uint64_t bytes = usual_bytes);
   void copy_to(std::uint64_t buffer, std::uint32_t seed);
+  /// The same seed gives the same numbers as floats and as doubles.
+  template <class Real = float>
+  os::PageId contents(std::uint32_t seed, std::uint64_t bytes);
 
   struct Call {
     std::vector<std::uint64_t> reads;
@@ -43,8 +46,6 @@ class MadeUpProgram {
   std::vector<std::string> notes;  ///< Of the last proposal.
 
  private:
-  os::PageId contents(std::uint32_t seed, std::uint64_t bytes);
-
   os::ScratchFolder folder_;
   os::PageWriter writer_{folder_.path(), "test"};
   std::optional<os::PageReader> reader_;
