@@ -24,32 +24,31 @@ sheets::WaterfallSheet WaterfallChart::sheet_of(const ViewState& state) {
 int WaterfallChart::least_height(std::size_t bars) { return title_height + 4 + (19 * static_cast<int>(bars)); }
 
 void WaterfallChart::populate() {
-  const sheets::WaterfallSheet sheet = given_ ? *given_ : sheet_of(state());
-  if (sheet.bars.empty()) {
+  if (sheet_.bars.empty()) {
     show_message("No waterfall: it needs a run with cuts, and a gap with a cause.");
     return;
   }
   axisRect()->setVisible(false);
   const QFont heading = ui_font(14, QFont::DemiBold);
-  add_text(qs(sheet.title), {0, 11}, Qt::AlignLeft | Qt::AlignVCenter, heading, theme().text);
-  add_text(elided(qs(sheet.note), ui_font(11), width() - text_width(qs(sheet.title), heading) - 20),
+  add_text(qs(sheet_.title), {0, 11}, Qt::AlignLeft | Qt::AlignVCenter, heading, theme().text);
+  add_text(elided(qs(sheet_.note), ui_font(11), width() - text_width(qs(sheet_.title), heading) - 20),
            {width() - 1.0, 12}, Qt::AlignRight | Qt::AlignVCenter, ui_font(11), theme().muted);
   add_box({0, title_height - 6.0, static_cast<double>(width()), 1}, theme().line);
 
   double left = 0;
-  for (const sheets::WaterfallBar& bar : sheet.bars)
+  for (const sheets::WaterfallBar& bar : sheet_.bars)
     left = std::max(left, text_width(printable_line(qs(bar.label)), font_of(bar)));
   left = std::min(left, 0.4 * width()) + 18;
-  const double row = std::min(44.0, (height() - title_height - 4.0) / static_cast<double>(sheet.bars.size()));
-  const auto x_of = [&](double ns) { return left + ((width() - left - value_width) * ns / sheet.longest_ns); };
+  const double row = std::min(44.0, (height() - title_height - 4.0) / static_cast<double>(sheet_.bars.size()));
+  const auto x_of = [&](double ns) { return left + ((width() - left - value_width) * ns / sheet_.longest_ns); };
   double top = title_height;
-  for (const sheets::WaterfallBar& bar : sheet.bars) {
+  for (const sheets::WaterfallBar& bar : sheet_.bars) {
     const QRectF box(x_of(bar.low_ns()), top + (0.12 * row), std::max(1.5, x_of(bar.high_ns()) - x_of(bar.low_ns())),
                      0.76 * row);
     add_text(elided(printable_line(qs(bar.label)), font_of(bar), left - 16), {0, box.center().y()},
              Qt::AlignLeft | Qt::AlignVCenter, font_of(bar), theme().text);
     add_bar(bar, box);
-    if (&bar != &sheet.bars.back()) add_box({x_of(bar.to_ns) - 0.5, box.bottom(), 1, 0.24 * row}, theme().muted);
+    if (&bar != &sheet_.bars.back()) add_box({x_of(bar.to_ns) - 0.5, box.bottom(), 1, 0.24 * row}, theme().muted);
     top += row;
   }
 }

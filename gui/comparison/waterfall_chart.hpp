@@ -5,15 +5,16 @@
 
 namespace warpmeter::gui {
 
-/// The steps from one variant's time to the next one's.
+/// The steps from one variant's time to the next one's. It draws the sheet that it is given, whatever its state.
 class WaterfallChart : public Chart {
  public:
+  explicit WaterfallChart(sheets::WaterfallSheet sheet = {}) : sheet_(std::move(sheet)) {}
+
   /// It reads every instruction, so the window calls it on another thread.
   [[nodiscard]] static sheets::WaterfallSheet sheet_of(const ViewState& state);
   [[nodiscard]] static int least_height(std::size_t bars);
 
-  /// In place of the one that it would work out from its state.
-  void set_sheet(sheets::WaterfallSheet sheet) { given_ = std::move(sheet); }
+  void set_sheet(sheets::WaterfallSheet sheet) { sheet_ = std::move(sheet); }
 
  protected:
   void populate() override;
@@ -21,7 +22,7 @@ class WaterfallChart : public Chart {
  private:
   void add_bar(const sheets::WaterfallBar& bar, const QRectF& box);
 
-  std::optional<sheets::WaterfallSheet> given_;
+  sheets::WaterfallSheet sheet_;
 };
 
 }  // namespace warpmeter::gui

@@ -80,7 +80,11 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
   const QFont font = ui_font(slide() ? 14 : 12);
   double notes = 0;
   std::optional<std::size_t> rows = subject.by_rows ? std::optional(comparison.rows.size()) : std::nullopt;
-  if (subject.name == "waterfall") rows = WaterfallChart::sheet_of(state).bars.size();
+  if (auto* waterfall = dynamic_cast<WaterfallChart*>(chart_.get())) {
+    sheets::WaterfallSheet sheet = WaterfallChart::sheet_of(state);
+    rows = sheet.bars.size();
+    waterfall->set_sheet(std::move(sheet));
+  }
   // Many rows leave room for the first finding only.
   for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), rows.value_or(comparison.rows.size()) > 8 ? 1 : 3);
        ++i) {

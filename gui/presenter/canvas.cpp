@@ -9,7 +9,7 @@
 namespace warpmeter::gui {
 namespace {
 
-std::unique_ptr<Chart> chart_of(lesson::ChartKind kind) {
+std::unique_ptr<Chart> chart_of(lesson::ChartKind kind, sheets::WaterfallSheet sheet) {
   using enum lesson::ChartKind;
   switch (kind) {
     case all: return std::make_unique<ComparisonChart>();
@@ -17,7 +17,7 @@ std::unique_ptr<Chart> chart_of(lesson::ChartKind kind) {
     case instructions: return std::make_unique<ComparisonChart>(sheets::PanelOptions{}, 1);
     case throughput: return std::make_unique<ComparisonChart>(sheets::PanelOptions{}, 2);
     case outputs: return std::make_unique<DistanceChart>();
-    case waterfall: return std::make_unique<WaterfallChart>();
+    case waterfall: return std::make_unique<WaterfallChart>(std::move(sheet));
     case sweep: return std::make_unique<SweepChart>();
     default: return std::make_unique<SweepChart>(SweepOptions{.measure = sheets::Measure::throughput});
   }
@@ -46,14 +46,16 @@ double Canvas::text(const lesson::Prose& prose, const QRectF& box, Type type, Qt
 void Canvas::chart(const ViewState& state, lesson::ChartKind kind, const QRectF& box, double zoom) {
   // A live run at one block size may have ended the sweep.
   if (kind >= lesson::ChartKind::sweep && (!state.result || state.result->axes.empty())) kind = lesson::ChartKind::all;
-  const std::size_t bars = kind == lesson::ChartKind::waterfall ? WaterfallChart::sheet_of(state).bars.size() : 0;
+  sheets::WaterfallSheet sheet;
+  if (kind == lesson::ChartKind::waterfall) sheet = WaterfallChart::sheet_of(state);
+  const std::size_t bars = sheet.bars.size();
   if (kind == lesson::ChartKind::waterfall && bars == 0) kind = lesson::ChartKind::time;
   const int least =
       bars > 0 ? WaterfallChart::least_height(bars) : ComparisonChart::least_height(state.comparison().rows.size());
   const double fitting = std::min(zoom, box.height() / least);
   note_fit(std::max(0.0, fitting / zoom));
   if (fitting <= 0) return;
-  const std::unique_ptr<Chart> chart = chart_of(kind);
+  const std::unique_ptr<Chart> chart = chart_of(kind, std::move(sheet));
   chart->resize(qFloor(box.width() / fitting), qFloor(box.height() / fitting));
   chart->present(state, *theme_);
   const QCPPainter::PainterModes modes = painter_->modes();
