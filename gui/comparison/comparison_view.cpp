@@ -14,15 +14,16 @@
 namespace warpmeter::gui {
 namespace {
 
-QScrollArea* scrolled(QWidget* chart, QWidget* above, QWidget* below) {
+QScrollArea* scrolled(QWidget* gaps, QWidget* chart, QWidget* waterfall, QWidget* cards) {
   auto* content = new QWidget;
   content->setBackgroundRole(QPalette::Base);
   auto* column = new QVBoxLayout(content);
-  column->setContentsMargins(0, 0, 0, 0);
+  column->setContentsMargins(22, 5, 22, 0);
   column->setSpacing(0);
-  column->addWidget(above);
+  column->addWidget(gaps);
   column->addWidget(chart, 1);
-  column->addWidget(below, 1);
+  column->addWidget(waterfall, 1);
+  column->addWidget(cards);
   auto* area = new QScrollArea;
   area->setFrameShape(QFrame::NoFrame);
   area->setWidgetResizable(true);
@@ -33,7 +34,7 @@ QScrollArea* scrolled(QWidget* chart, QWidget* above, QWidget* below) {
 
 }  // namespace
 
-ComparisonView::ComparisonView()
+ComparisonView::ComparisonView(QWidget* cards)
     : headline_(named(new LineLabel(ui_font(21, QFont::Bold)), "Headline")),
       conditions_(named(new LineLabel(ui_font(12), true), "Conditions")),
       reason_(named(new LineLabel(ui_font(12), true), "Group reason")),
@@ -44,27 +45,32 @@ ComparisonView::ComparisonView()
       logarithmic_(named(new QCheckBox("Log"), "Logarithmic")),
       chart_(named(new ComparisonChart, "Comparison charts")),
       waterfall_(named(new WaterfallChart, "Waterfall")),
-      gaps_(named(plain_label(), "Missing figures")) {
+      gaps_(named(plain_label(), "Missing figures")),
+      body_(scrolled(gaps_, chart_, waterfall_, cards)) {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   waterfall_->hide();
   gaps_->setWordWrap(true);
   gaps_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   gaps_->setContentsMargins(0, 0, 0, 6);
+  auto* heading = new QVBoxLayout;
+  heading->setContentsMargins(22, 12, 22, 0);
+  heading->setSpacing(3);
+  heading->addWidget(headline_);
+  heading->addWidget(conditions_);
+  heading->addWidget(reason_);
+  heading->addLayout(make_controls());
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(22, 12, 22, 0);
+  column->setContentsMargins({});
   column->setSpacing(3);
-  column->addWidget(headline_);
-  column->addWidget(conditions_);
-  column->addWidget(reason_);
-  column->addLayout(make_controls());
-  column->addSpacing(5);
-  column->addWidget(scrolled(chart_, gaps_, waterfall_), 1);
+  column->addLayout(heading);
+  column->addWidget(body_, 1);
 }
 
 QLayout* ComparisonView::make_controls() {
   scale_->addItems(captions_of<sheets::Scale>());
   throughput_->addItems(QStringList{"Throughput: auto"} + captions_of<sheets::Throughput>());
+  for (QComboBox* box : {point_, scale_, throughput_}) box->setMinimumWidth(90);
   for (QComboBox* box : {scale_, throughput_})
     connect(box, &QComboBox::currentIndexChanged, this, &ComparisonView::refresh);
   connect(logarithmic_, &QCheckBox::toggled, this, &ComparisonView::refresh);
@@ -89,6 +95,12 @@ sheets::PanelOptions ComparisonView::options() const {
 
 void ComparisonView::set_title(const QString& title) {
   if (std::exchange(title_, title) != title) refresh();
+}
+
+void ComparisonView::set_heading_only(bool only) {
+  if (body_->isHidden() == only) return;
+  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_}) part->setHidden(only);
+  setSizePolicy(QSizePolicy::Preferred, only ? QSizePolicy::Fixed : QSizePolicy::Preferred);
 }
 
 void ComparisonView::set_stale(bool stale) {

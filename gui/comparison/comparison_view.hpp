@@ -15,12 +15,13 @@ class ComparisonChart;
 class LineLabel;
 class WaterfallChart;
 
-/// The top of the window: headline, groups, the three charts, and why any figure is missing.
+/// The headline, the groups, why any figure is missing, the three charts, the waterfall and the cards.
 class ComparisonView : public ResultView {
   Q_OBJECT
 
  public:
-  ComparisonView();
+  /// It owns `cards`, which scroll with the charts.
+  explicit ComparisonView(QWidget* cards);
 
   [[nodiscard]] sheets::PanelOptions options() const;
   [[nodiscard]] const ComparisonChart& chart() const { return *chart_; }
@@ -30,6 +31,8 @@ class ComparisonView : public ResultView {
   void set_explained_headline(const QString& headline);
   /// It stands under the charts, while it has bars.
   void set_waterfall(const sheets::WaterfallSheet& sheet);
+  /// Leaves the headline and the choice of group and point, to stand above another view.
+  void set_heading_only(bool only);
   /// Fades the charts.
   void set_stale(bool stale);
 
@@ -67,6 +70,7 @@ class ComparisonView : public ResultView {
   ComparisonChart* chart_;
   WaterfallChart* waterfall_;
   QLabel* gaps_;
+  QWidget* body_;
 };
 
 }  // namespace warpmeter::gui

@@ -1,7 +1,5 @@
 #include "editor/edit_panel.hpp"
 
-#include <QBoxLayout>
-#include <QSplitter>
 
 #include "editor/editor_tabs.hpp"
 #include "forms/form_model.hpp"
@@ -11,22 +9,25 @@
 namespace warpmeter::gui {
 
 EditPanel::EditPanel(Draft& draft, QWidget* parent)
-    : QWidget(parent), draft_(&draft), model_(new FormModel(draft, this)), editors_(new EditorTabs(draft)) {
-  named(this, "edit_panel", tr("Edit the experiment"));
-  auto* forms = new FormsPane(*model_);
-  auto* splitter = named(new QSplitter, "edit_splitter", tr("Editor and forms"));
-  splitter->addWidget(editors_);
-  splitter->addWidget(forms);
-  splitter->setCollapsible(0, false);
-  splitter->setSizes({505, 545});
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins({});
-  row->addWidget(splitter);
+    : QSplitter(Qt::Vertical, parent),
+      draft_(&draft),
+      model_(new FormModel(draft, this)),
+      editors_(new EditorTabs(draft)),
+      forms_(new FormsPane(*model_)) {
+  named(this, "Edit view", tr("Edit the experiment"));
+  addWidget(editors_);
+  addWidget(forms_);
+  setChildrenCollapsible(false);
+  setHandleWidth(1);
+  setSizes({530, 470});
   setFocusProxy(editors_);
-  connect(forms, &FormsPane::undo_wanted, editors_, &EditorTabs::undo_in_toml);
-  connect(forms, &FormsPane::redo_wanted, editors_, &EditorTabs::redo_in_toml);
+
+  connect(forms_, &FormsPane::undo_wanted, editors_, &EditorTabs::undo_in_toml);
+  connect(forms_, &FormsPane::redo_wanted, editors_, &EditorTabs::redo_in_toml);
   connect(&draft, &Draft::opened, this, [this] { result_.reset(); });
 }
+
+Drawer& EditPanel::forms() const { return *forms_; }
 
 void EditPanel::show_result(std::shared_ptr<const Result> result) {
   result_ = std::move(result);

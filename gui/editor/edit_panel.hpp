@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include <QSplitter>
 #include <memory>
 
 #include "model/result.hpp"
@@ -9,15 +9,19 @@
 namespace warpmeter::gui {
 
 class Draft;
+class Drawer;
 class EditorTabs;
 class FormModel;
+class FormsPane;
 
-/// The editors of the draft's files, beside the forms for its experiment. The draft must outlive its use.
-class EditPanel : public QWidget {
+/// The editors of the draft's files, above the forms for its experiment. The draft must outlive its use.
+class EditPanel : public QSplitter {
   Q_OBJECT
 
  public:
   explicit EditPanel(Draft& draft, QWidget* parent = nullptr);
+
+  [[nodiscard]] Drawer& forms() const;
 
   /// Marks the run's errors and warnings, and learns its kernels. Null clears them, as opening another draft does.
   void show_result(std::shared_ptr<const Result> result);
@@ -33,6 +37,7 @@ class EditPanel : public QWidget {
   std::shared_ptr<const Result> result_;
   FormModel* model_;
   EditorTabs* editors_;
+  FormsPane* forms_;
 };
 
 }  // namespace warpmeter::gui

@@ -2,12 +2,21 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QResizeEvent>
 #include <QScrollArea>
 
 #include "explain/absence.hpp"
 #include "style/widgets.hpp"
 
 namespace warpmeter::gui {
+namespace {
+
+std::size_t side_by_side(int width) {
+  constexpr int narrowest_card = 300;
+  return static_cast<std::size_t>(std::clamp(width / narrowest_card, 1, 3));
+}
+
+}  // namespace
 
 FindingsView::FindingsView(CardSize size, FindingActions actions) : size_(size), actions_(std::move(actions)) {
   setBackgroundRole(QPalette::Base);
@@ -35,6 +44,10 @@ void FindingsView::showEvent(QShowEvent* /*event*/) {
   if (outdated_) rebuild();
 }
 
+void FindingsView::resizeEvent(QResizeEvent* event) {
+  if (size_ == CardSize::brief && side_by_side(event->oldSize().width()) != side_by_side(width())) rebuild();
+}
+
 void FindingsView::changeEvent(QEvent* event) {
   if (event->type() == QEvent::PaletteChange) rebuild();
 }
@@ -47,7 +60,6 @@ QString FindingsView::why_empty() const {
 }
 
 void FindingsView::rebuild() {
-  constexpr std::size_t most_side_by_side = 3;
   outdated_ = !isVisible();
   if (outdated_) return;
   const bool brief = size_ == CardSize::brief;
@@ -61,9 +73,10 @@ void FindingsView::rebuild() {
   cards_->setBackgroundRole(QPalette::Base);
   auto* layout = new QBoxLayout(brief ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, cards_);
   const int edge = brief && findings.empty() ? 0 : 6;
-  layout->setContentsMargins(22, edge, 22, edge);
+  const int side = brief ? 0 : 22;
+  layout->setContentsMargins(side, edge, side, edge);
   layout->setSpacing(10);
-  for (std::size_t i = 0; i < findings.size() && (!brief || i < most_side_by_side); ++i) {
+  for (std::size_t i = 0; i < findings.size() && (!brief || i < side_by_side(width())); ++i) {
     auto* card = new FindingCard(explanation_, findings[i], size_, actions_, obstacle_);
     if (brief) card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     layout->addWidget(card, brief ? 1 : 0);

@@ -3,6 +3,7 @@
 #include <QGridLayout>
 #include <QScrollArea>
 #include <QShortcut>
+#include <QTabBar>
 #include <QStackedWidget>
 
 #include "forms/arguments_form.hpp"
@@ -12,7 +13,6 @@
 #include "forms/variant_list.hpp"
 #include "style/glyph_button.hpp"
 #include "style/labels.hpp"
-#include "style/tab_bar.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -38,31 +38,30 @@ QScrollArea* scrolling(std::initializer_list<QWidget*> forms) {
 }  // namespace
 
 FormsPane::FormsPane(FormModel& model)
-    : model_(&model),
+    : Drawer("form_tabs", tr("Forms")),
+      model_(&model),
       list_(new VariantList(model)),
-      tabs_(new FlatTabs("form_tabs", tr("Forms"))),
       pages_(new QStackedWidget),
       experiment_(new ExperimentForm(model)),
       variant_(new VariantForm(model)),
       message_(new Notice(Notice::Tone::error, "form_message")) {
   add_pages();
   auto* undo = new GlyphButton(Glyph::undo, "undo_form", tr("Undo the last change to the experiment"));
-  auto* header = new QHBoxLayout;
-  header->addWidget(tabs_, 1);
-  header->addWidget(undo);
+  add_button(undo);
   auto* column = new QVBoxLayout;
-  column->addLayout(header);
+  column->setSpacing(6);
   column->addWidget(pages_, 1);
   column->addWidget(message_);
-  auto* row = new QHBoxLayout(this);
+  auto* body = new QWidget;
+  auto* row = new QHBoxLayout(body);
   row->setContentsMargins(8, 6, 8, 8);
   row->setSpacing(10);
   row->addWidget(list_, 2);
   row->addLayout(column, 5);
-  column->setSpacing(6);
+  set_body(body);
 
   connect(list_, &VariantList::rename_wanted, this, &FormsPane::begin_renaming);
-  connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
+  connect(&tabs(), &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
   connect(undo, &QToolButton::clicked, this, &FormsPane::undo_wanted);
   connect(&model, &FormModel::changed, this, &FormsPane::refresh);
   new QShortcut(QKeySequence::Undo, this, this, &FormsPane::undo_wanted, Qt::WidgetWithChildrenShortcut);
@@ -71,7 +70,7 @@ FormsPane::FormsPane(FormModel& model)
 }
 
 void FormsPane::add_pages() {
-  for (const QString& label : {tr("General"), tr("Launch"), tr("Arguments")}) tabs_->addTab(label);
+  for (const QString& label : {tr("General"), tr("Launch"), tr("Arguments")}) tabs().addTab(label);
   pages_->addWidget(scrolling({experiment_, variant_}));
   pages_->addWidget(scrolling({new LaunchForm(*model_)}));
   pages_->addWidget(scrolling({new ArgumentsForm(*model_)}));
@@ -85,11 +84,11 @@ void FormsPane::refresh() {
   pages_->setEnabled(model_->valid());
   message_->say(model_->message());
   const std::size_t missing = model_->missing().size();
-  tabs_->setTabText(arguments_page, missing == 0 ? tr("Arguments") : tr("Arguments (%1 missing)").arg(missing));
+  tabs().setTabText(arguments_page, missing == 0 ? tr("Arguments") : tr("Arguments (%1 missing)").arg(missing));
 }
 
 void FormsPane::begin_renaming() {
-  tabs_->setCurrentIndex(general_page);
+  tabs().setCurrentIndex(general_page);
   if (model_->owner()) variant_->begin_renaming();
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QWidget>
+#include "style/drawer.hpp"
 
 class QStackedWidget;
-class QTabBar;
 
 namespace warpmeter::gui {
 
@@ -14,7 +13,7 @@ class VariantForm;
 class VariantList;
 
 /// The list of variants, the forms for the one chosen, and the message about what is wrong.
-class FormsPane : public QWidget {
+class FormsPane : public Drawer {
   Q_OBJECT
 
  public:
@@ -31,7 +30,6 @@ class FormsPane : public QWidget {
 
   FormModel* model_;
   VariantList* list_;
-  QTabBar* tabs_;
   QStackedWidget* pages_;
   ExperimentForm* experiment_;
   VariantForm* variant_;

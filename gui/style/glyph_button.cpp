@@ -29,6 +29,10 @@ void draw(QPainter& painter, Glyph glyph) {
       painter.drawEllipse(QPointF(-1, -1), 4, 4);
       line({{2, 2}, {5.5, 5.5}});
       break;
+    case Glyph::sidebar:
+      painter.drawRoundedRect(QRectF(-6, -5, 12, 10), 1.5, 1.5);
+      line({{-2, -5}, {-2, 5}});
+      break;
     case Glyph::undo:
       line({{-2, -5}, {-5, -2}, {-2, 1}});
       line({{-5, -2}, {2, -2}});
@@ -48,6 +52,11 @@ GlyphButton::GlyphButton(Glyph glyph, const QString& id, const QString& purpose,
   setFixedSize(24, 24);
   // A click then ends the edit of a field before the button acts.
   setFocusPolicy(Qt::StrongFocus);
+}
+
+void GlyphButton::set_glyph(Glyph glyph) {
+  glyph_ = glyph;
+  update();
 }
 
 void GlyphButton::paintEvent(QPaintEvent* event) {

@@ -19,17 +19,22 @@ TabBar::TabBar(QWidget* parent) : QTabBar(parent) {
   setUsesScrollButtons(true);
 }
 
+void TabBar::set_marks_current(bool marks) {
+  marks_current_ = marks;
+  update();
+}
+
 QSize TabBar::tabSizeHint(int index) const {
   return {
       std::min(240, QFontMetrics(ui_font(13, QFont::DemiBold)).size(Qt::TextShowMnemonic, tabText(index)).width()) + 22,
-      30};
+      tab_height};
 }
 
 void TabBar::paintEvent(QPaintEvent* /*event*/) {
   const Theme& theme = current_theme();
   QPainter painter(this);
   for (int i = 0; i < count(); ++i) {
-    const bool current = i == currentIndex();
+    const bool current = i == currentIndex() && (marks_current_ || hasFocus());
     const QRect area = tabRect(i).adjusted(0, 0, -20, 0);
     painter.setFont(ui_font(13, current ? QFont::DemiBold : QFont::Normal));
     painter.setPen(current ? theme.text : theme.muted);

@@ -1,5 +1,6 @@
 #include "style/widgets.hpp"
 
+#include <QBoxLayout>
 #include <QPainter>
 
 namespace warpmeter::gui {
@@ -28,6 +29,15 @@ QIcon swatch(const QColor& colour) {
   painter.drawRoundedRect(QRectF(7, 7, 34, 34), 9, 9);
   painter.end();
   return pixmap;
+}
+
+QWidget* stacked(std::initializer_list<QWidget*> parts, int stretched) {
+  auto* whole = new QWidget;
+  auto* column = new QVBoxLayout(whole);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  for (QWidget* part : parts) column->addWidget(part, column->count() == stretched ? 1 : 0);
+  return whole;
 }
 
 }  // namespace warpmeter::gui

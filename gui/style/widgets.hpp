@@ -21,6 +21,9 @@ QString plain_caption(QString text);
 /// A rounded square in a variant's colour.
 QIcon swatch(const QColor& colour);
 
+/// A column with no margins. The part at `stretched` takes the spare height.
+QWidget* stacked(std::initializer_list<QWidget*> parts, int stretched);
+
 /// Names a control for tests and for screen readers.
 template <class Widget>
 Widget* named(Widget* widget, const QString& id, const QString& spoken) {

@@ -1,17 +1,14 @@
 #include "window/detail_tabs.hpp"
 
-#include <QBoxLayout>
 #include <QStackedWidget>
+#include <QTabBar>
 
-#include "code/code_view.hpp"
 #include "counters/counters_view.hpp"
-#include "editor/edit_panel.hpp"
 #include "findings/findings_view.hpp"
 #include "history/history_view.hpp"
 #include "log/build_log_view.hpp"
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
-#include "style/tab_bar.hpp"
 #include "style/widgets.hpp"
 #include "sweep/sweep_view.hpp"
 #include "view/chart.hpp"
@@ -19,43 +16,22 @@
 
 namespace warpmeter::gui {
 
-DetailTabs::DetailTabs(Session& session, RunActions& actions)
-    : session_(&session), tabs_(named(new TabBar, "Views")), pages_(new QStackedWidget) {
-  setBackgroundRole(QPalette::Base);
-  setAutoFillBackground(true);
-  auto* strip = new QHBoxLayout;
-  strip->setContentsMargins(22, 0, 22, 0);
-  strip->addWidget(tabs_);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 0, 0, 0);
-  column->setSpacing(0);
-  column->addLayout(strip);
-  column->addWidget(pages_, 1);
+DetailTabs::DetailTabs(Session& session, RunActions& actions, const FindingActions& finding_actions)
+    : Drawer("Views", "Views"), session_(&session), pages_(new QStackedWidget) {
   pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  connect(tabs_, &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
-  add_edit_and_code();
+  set_body(pages_);
+  connect(&tabs(), &QTabBar::currentChanged, pages_, &QStackedWidget::setCurrentIndex);
   add_sweep(actions);
   add_figures(actions);
   add_history();
   add_view<BuildLogView>("Build log");
-  findings_ = new FindingsView(CardSize::whole, finding_actions());
+  findings_ = new FindingsView(CardSize::whole, finding_actions);
   add_page("Findings", findings_);
-}
-
-FindingActions DetailTabs::finding_actions() {
-  return {[this] { raise_page(findings_); },
-          [this](const explain::Finding& finding, const explain::Place& place) {
-            raise_page(code_);
-            code_->show_variants(finding.variants.front(),
-                                 finding.against.empty() ? finding.variants.back() : finding.against, place.launch);
-            code_->show_line(place.source);
-          },
-          [this](const explain::Finding& finding) { session_->test(finding); }};
 }
 
 void DetailTabs::add_page(const QString& title, QWidget* page) {
   pages_->addWidget(named(page, title + " view"));
-  tabs_->addTab(title);
+  tabs().addTab(title);
 }
 
 template <class View>
@@ -66,32 +42,12 @@ View* DetailTabs::add_view(const QString& title) {
   return view;
 }
 
-void DetailTabs::raise_page(QWidget* page) { tabs_->setCurrentIndex(pages_->indexOf(page)); }
+void DetailTabs::raise_page(QWidget* page) { raise_tab(pages_->indexOf(page)); }
 
-void DetailTabs::show_editor() { raise_page(editor_); }
-
-void DetailTabs::add_edit_and_code() {
-  auto* code = code_ = add_view<CodeView>("Code");
-  auto* edit = editor_ = new EditPanel(session_->draft());
-  add_page("Edit", edit);
-  connect(session_, &Session::built, edit, &EditPanel::show_result);
-  connect(session_, &Session::refused, edit, &EditPanel::show_error);
-  connect(session_, &Session::editing_wanted, this, &DetailTabs::show_editor);
-
-  connect(code, &CodeView::edit_wanted, this, [this, edit](SourceLine line) {
-    raise_page(edit);
-    edit->go_to(line);
-  });
-  connect(code, &CodeView::stalls_wanted, session_, &Session::run_with_stalls);
-  connect(code, &CodeView::architecture_wanted, session_, &Session::compile_for);
-  connect(session_, &Session::compiled_for, code, &CodeView::show_compiled);
-  connect(session_, &Session::not_compiled_for, code, &CodeView::show_compile_error);
-  connect(session_, &Session::diagnosed, code, [this, code] {
-    QStringList archs;
-    for (const std::string& arch : session_->diagnosis()->archs) archs << qs(arch);
-    code->set_architectures(archs);
-    code->set_can_measure(session_->can_run());
-  });
+// The layout may change for it, and each layout has its own fold.
+void DetailTabs::raise_tab(int index) {
+  emit raised();
+  open_tab(index);
 }
 
 void DetailTabs::add_sweep(RunActions& actions) {

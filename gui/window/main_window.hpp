@@ -4,19 +4,15 @@
 
 #include "document/session.hpp"
 
-class QSplitter;
-
 namespace warpmeter::gui {
 
-class ComparisonView;
-class DetailTabs;
 class FileActions;
+class Layouts;
 class LessonMenu;
-class LibraryList;
 class RunActions;
-class VariantPicker;
+class Workspace;
 
-/// Lays out the views and connects them to the session.
+/// The menus, the run bar, the workspace and the status line, around one session.
 class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(const std::vector<std::string>& worker = client::local_worker());
@@ -37,13 +33,9 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  void lay_out();
-  QWidget* make_findings();
   void make_menus();
   void make_view_menu();
-  void connect_views();
   void connect_files();
-  void restore_layout();
   void show_status();
   void ask_for_program(ProgramSpec program);
   void capture_program(const ProgramSpec& program);
@@ -56,12 +48,8 @@ class MainWindow : public QMainWindow {
   QAction* export_;
   QAction* copy_;
   LessonMenu* lessons_ = nullptr;
-  LibraryList* library_;
-  VariantPicker* variants_;
-  ComparisonView* comparison_;
-  DetailTabs* details_;
-  QSplitter* across_;
-  QSplitter* down_;
+  Layouts* layouts_;
+  Workspace* workspace_;
 };
 
 }  // namespace warpmeter::gui

@@ -7,7 +7,10 @@
 
 #include "remote/gpu_picker.hpp"
 #include "style/choice_box.hpp"
+#include "style/glyph_button.hpp"
 #include "style/theme.hpp"
+#include "window/layout_switch.hpp"
+#include "window/layouts.hpp"
 #include "window/run_actions.hpp"
 
 namespace warpmeter::gui {
@@ -18,7 +21,14 @@ constexpr int control_height = 30;
 QToolButton* button_for(QAction* action) {
   auto* button = named(new QToolButton, action->iconText() + " button");
   button->setDefaultAction(action);
-  button->setMinimumSize(72, control_height);
+  button->setMinimumHeight(control_height);
+  return button;
+}
+
+QToolButton* library_button(QAction* action) {
+  auto* button = new GlyphButton(Glyph::sidebar, "Library button", action->toolTip());
+  button->setFixedSize(control_height, control_height);
+  QObject::connect(button, &QToolButton::clicked, action, &QAction::trigger);
   return button;
 }
 
@@ -26,7 +36,7 @@ void add_labelled(QHBoxLayout* row, const QString& caption, QWidget* control) {
   QLabel* label = plain_label(caption, true);
   label->setBuddy(control);
   control->setMinimumHeight(control_height);
-  row->addSpacing(10);
+  row->addSpacing(4);
   row->addWidget(label);
   row->addWidget(control);
 }
@@ -43,7 +53,7 @@ QString measured(const ViewState& state, Dim3 Shape::* extent) {
 
 }  // namespace
 
-RunBar::RunBar(Session& session, RunActions& actions, QAction* export_action)
+RunBar::RunBar(Session& session, RunActions& actions, Layouts& layouts, QAction* export_action)
     : session_(&session),
       run_(button_for(actions.run_action())),
       grid_(make_field("Grid", &RunOptions::grid, actions.run_action())),
@@ -52,16 +62,19 @@ RunBar::RunBar(Session& session, RunActions& actions, QAction* export_action)
       cache_(choice_box("Cache", 5)) {
   cache_->addItems(captions_of<Cache>());
   cache_->setToolTip("Cold flushes L2 before each launch");
-  run_->setMinimumWidth(96);
+  run_->setMinimumWidth(76);
+  gpu_->setMinimumWidth(120);
   auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(14, 7, 14, 8);
+  row->setContentsMargins(10, 7, 12, 8);
+  row->addWidget(library_button(layouts.library_action()));
   row->addWidget(run_);
   row->addWidget(button_for(actions.cancel_action()));
-  row->addSpacing(14);
   add_labelled(row, "&Grid", grid_);
   add_labelled(row, "&Block", block_);
   add_labelled(row, "GP&U", gpu_);
   add_labelled(row, "&Cache", cache_);
+  row->addStretch();
+  row->addWidget(new LayoutSwitch(layouts.actions()));
   row->addStretch();
   for (QAction* action : {actions.live_action(), actions.sweep_action(), export_action})
     row->addWidget(button_for(action));
@@ -74,7 +87,8 @@ RunBar::RunBar(Session& session, RunActions& actions, QAction* export_action)
 
 QLineEdit* RunBar::make_field(const QString& name, Extent extent, QAction* run) {
   auto* field = named(new QLineEdit, name);
-  field->setFixedWidth(112);
+  field->setMinimumWidth(68);
+  field->setMaximumWidth(96);
   field->setPlaceholderText("as written");
   field->setToolTip("For every variant: 256, 32x8 or 8, 8, 4. Clear it to use the experiment's own.");
   connect(field, &QLineEdit::textEdited, this,

@@ -11,13 +11,14 @@ class QToolButton;
 
 namespace warpmeter::gui {
 
+class Layouts;
 class RunActions;
 class Session;
 
-/// The strip along the top: Run, the grid and the block, the GPU, and the way to sweeps and exports.
+/// The strip along the top: Run, the grid and the block, the GPU, the layouts, and the way to sweeps and exports.
 class RunBar : public QWidget {
  public:
-  RunBar(Session& session, RunActions& actions, QAction* export_action);
+  RunBar(Session& session, RunActions& actions, Layouts& layouts, QAction* export_action);
 
  protected:
   void changeEvent(QEvent* event) override;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
 #include <QElapsedTimer>
@@ -126,10 +127,12 @@ void measure(const std::filesystem::path& file, const QString& pictures) {
       "Open", [&] { session.open_result_file(file); },
       [&] { return session.state().result && session.state().result->variants.size() == 16; });
   auto* tabs = window.findChild<QTabBar*>("Views");
+  for (const QString layout : {"Code", "Edit", "Compare"})
+    meter.step(layout, [&] { window.findChild<QAbstractButton*>(layout + " layout")->click(); });
   for (int i = 1; i <= tabs->count(); ++i)
     meter.step(tabs->tabText(i % tabs->count()), [&] { tabs->setCurrentIndex(i % tabs->count()); });
   meter.step("Another point", [&] { session.set_point(170); });
-  meter.step("Sweep again", [&] { tabs->setCurrentIndex(2); });
+  meter.step("Sweep again", [&] { tabs->setCurrentIndex(0); });
   meter.step("Sweep as lines", [&] {
     auto* layout = window.findChild<QComboBox*>("Sweep layout");
     layout->setCurrentIndex(1);

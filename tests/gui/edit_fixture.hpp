@@ -14,6 +14,7 @@
 #include "editor/code_editor.hpp"
 #include "editor/edit_panel.hpp"
 #include "formats/bundle_file.hpp"
+#include "style/drawer.hpp"
 
 namespace warpmeter::gui {
 
@@ -22,7 +23,8 @@ class EditFixture : public ::testing::Test {
  protected:
   void SetUp() override {
     draft.start_new();
-    panel.resize(1050, 330);
+    panel.resize(560, 700);
+    panel.forms().set_open(true);
     panel.show();
     panel.activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&panel));
@@ -47,7 +49,8 @@ class EditFixture : public ::testing::Test {
 
   void click_tab(const QString& id, int index) {
     auto* tabs = find<QTabBar>(id);
-    QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+    // A click on the current form's tab would fold the forms.
+    if (index != tabs->currentIndex()) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
   }
 
   /// Row 0 is "All variants".
