@@ -161,6 +161,18 @@ void ExperimentEdit::remove_arg(Owner owner, const std::string& name) {
   put(arg_path(begin(), path_of(owner) / "args", name), "");
 }
 
+void ExperimentEdit::set_guess(Owner owner, SetupTable table, const ProposedValue& value) {
+  TomlPatch patch = begin();
+  const TomlPath path = arg_path(patch, path_of(owner) / std::string(name_of(table)), value.key);
+  patch.set(path, toml_values::argument({value.content}));
+  patch.set_comment(path, "guess: " + value.reason);
+  commit(patch);
+}
+
+void ExperimentEdit::remove_value(Owner owner, SetupTable table, const std::string& key) {
+  put(arg_path(begin(), path_of(owner) / std::string(name_of(table)), key), "");
+}
+
 TomlPatch ExperimentEdit::begin() const { return {toml_, "variant"}; }
 
 void ExperimentEdit::commit(const TomlPatch& patch) {
@@ -298,6 +310,8 @@ void ExperimentEdit::set_flags(std::size_t index, std::span<const std::string> f
   flags_of(experiment_, {.name = variant.name, .flags = {flags.begin(), flags.end()}, .line = variant.line});
   put(path, flags.empty() ? "" : toml_values::texts(flags));
 }
+
+void ExperimentEdit::set_ticked(std::size_t index, bool ticked) { put(path_of(index) / "ticked", ticked ? "" : "false"); }
 
 void ExperimentEdit::set_arch(std::size_t index, const std::string& arch) {
   const TomlPath path = path_of(index) / "arch";

@@ -7,6 +7,7 @@
 
 #include "formats/toml_patch.hpp"
 #include "model/bundle.hpp"
+#include "model/proposal.hpp"
 
 namespace warpmeter {
 
@@ -15,6 +16,9 @@ using Owner = std::optional<std::size_t>;
 
 enum class LaunchKey : std::uint8_t { grid, block, shared_bytes };
 constexpr auto enum_names(LaunchKey) { return spelled("grid", "block", "shared_bytes"); }
+
+enum class SetupTable : std::uint8_t { params, launch, args };
+constexpr auto enum_names(SetupTable) { return spelled("params", "launch", "args"); }
 
 /// Changes an experiment's .toml and keeps the rest of its text as the author wrote it. An empty text removes its key.
 /// An edit that would not give a valid experiment throws InputError and changes nothing.
@@ -42,6 +46,10 @@ class ExperimentEdit {
   void rename_arg(Owner owner, const std::string& from, const std::string& to);
   void remove_arg(Owner owner, const std::string& name);
 
+  /// Writes a value as a proposal would, with its reason in a comment.
+  void set_guess(Owner owner, SetupTable table, const ProposedValue& value);
+  void remove_value(Owner owner, SetupTable table, const std::string& key);
+
   /// Appends a variant with the name and kernel of each. A name that is taken gets a number. In a captured
   /// experiment each replays the first variant's launch.
   void add_variants(std::span<const VariantSpec> variants);
@@ -61,6 +69,7 @@ class ExperimentEdit {
   void set_kernel(std::size_t index, const std::string& kernel);
   void set_group(std::size_t index, const std::string& group);
   void set_flags(std::size_t index, std::span<const std::string> flags);
+  void set_ticked(std::size_t index, bool ticked);
   void set_arch(std::size_t index, const std::string& arch);
   /// Takes the mark from the group's other variants.
   void set_reference(std::size_t index, bool reference);

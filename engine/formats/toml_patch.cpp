@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "formats/experiment_file.hpp"
+#include "text/printable.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter {
@@ -54,6 +55,12 @@ void TomlPatch::set(const TomlPath& path, const std::string& value) {
   }
   erase(path);
   apply({insertion(path, value)});
+}
+
+void TomlPatch::set_comment(const TomlPath& path, const std::string& comment) {
+  const Entry* entry = entry_at(path);
+  if (entry == nullptr || outline_.tables[entry->table].form == Form::braces) return;
+  apply({{{entry->value.end, start_of_next_line(text(), entry->value.end) - 1}, "  # " + without_controls(comment)}});
 }
 
 void TomlPatch::erase(const TomlPath& path) {

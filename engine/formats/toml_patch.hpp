@@ -21,6 +21,8 @@ class TomlPatch {
   [[nodiscard]] bool has_members(const TomlPath& path) const;
 
   void set(const TomlPath& path, const std::string& value);
+  /// Replaces the comment at the end of the value's line. Inside braces there is no room for one.
+  void set_comment(const TomlPath& path, const std::string& comment);
   void erase(const TomlPath& path);
   /// False for a table written with a header or with dotted keys, whose name stands in several places.
   bool rename(const TomlPath& path, const std::string& key);

@@ -19,6 +19,7 @@
 #include "text/strings.hpp"
 #include "workflow/program.hpp"
 #include "workflow/regrouping.hpp"
+#include "workflow/source_edits.hpp"
 
 namespace warpmeter::workflow {
 namespace {
@@ -78,6 +79,26 @@ Report propose(Request request, Launches launches, const Ask& ask) {
   return report;
 }
 
+Report follow(Request request, const EarlierSources& earlier, const Ask& ask) {
+  const Bundle bundle = request.experiment;
+  request.task = Task::inspect;
+  request.options = {.timeout_seconds = request.options.timeout_seconds, .device = request.options.device};
+  request.experiment = with_every_kernel(bundle, bundle.sources);
+  Report report{ask(request)};
+  if (report.answer.outcome != Outcome::done || !guess::has_kernel(report.answer.result)) return report;
+  request.experiment = with_every_kernel(bundle, earlier.sources);
+  client::Answer before = ask(request);
+  if (before.outcome == Outcome::cancelled) return {std::move(before)};
+  if (before.result.variants.empty()) before.result.experiment = request.experiment;
+  try {
+    Followed followed = follow_kernels(bundle, before.result, report.answer.result, earlier.group);
+    report.proposed = {parse_bundle(std::move(followed.toml), bundle.sources), std::move(followed.notes)};
+  } catch (const InputError& error) {
+    report.proposed = {bundle, {std::string("The variants could not follow the source. ") + error.what()}};
+  }
+  return report;
+}
+
 /// Runs a corrected guess, and keeps it only if that went better. A launch that the user chose is left as it is.
 void correct(Guess guess, Request& request, const Ask& ask, Report& report) {
   constexpr int most_rounds = 2;
@@ -128,6 +149,7 @@ std::string Report::problem() const {
 
 Report perform(Job job, const Ask& ask, const std::function<void(const Proposed&)>& announce) {
   Request& request = job.request;
+  if (job.earlier) return follow(std::move(request), *job.earlier, ask);
   Report report;
   if (job.launches != Launches::written) {
     report = propose(request, job.launches, ask);

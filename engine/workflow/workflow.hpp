@@ -28,12 +28,21 @@ struct Guess {
   Bundle source;
 };
 
+/// The sources that an experiment's .toml was last in step with, and the group that a new kernel joins.
+struct EarlierSources {
+  std::vector<TextFile> sources;
+  std::string group;
+};
+
 struct Job {
   protocol::Request request;
   Launches launches = Launches::written;
   bool only_propose = false;   ///< It ends with the proposal, for a person to look at.
   bool skip_unticked = false;  ///< In place of the request's own `skipped`.
   std::optional<Guess> guess;  ///< If the request's experiment is still this, its run corrects it.
+  /// If set, the job only brings the .toml in step with its sources, and proposes that. It proposes nothing if they do
+  /// not compile.
+  std::optional<EarlierSources> earlier;
   /// If set, the findings that these choices give are tested in a second run.
   std::function<explain::Choices(const Result&)> verify;
 };

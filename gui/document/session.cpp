@@ -57,7 +57,7 @@ Session::Session(const std::vector<std::string>& worker) : local_{.command = wor
   typing_pause_.setSingleShot(true);
   typing_pause_.setInterval(pause_ms);
   connect(&draft_, &Draft::edited, &typing_pause_, qOverload<>(&QTimer::start));
-  connect(&typing_pause_, &QTimer::timeout, this, &Session::compile_lone_source);
+  connect(&typing_pause_, &QTimer::timeout, this, &Session::catch_up_with_typing);
 }
 
 bool Session::stale() const {
@@ -132,6 +132,7 @@ void Session::forget_run() {
   files_.abandon();
 
   builtin_.clear();
+  followed_ = draft_.texts().sources;
   proposed_ = {};
   capturing_ = false;
   typing_pause_.stop();
@@ -203,10 +204,12 @@ void Session::capture_program(const ProgramSpec& program) {
 
 bool Session::awaits_proposal() const { return !draft_.problem() && workflow::awaits_proposal(draft_.texts()); }
 
-void Session::compile_lone_source() {
-  if (!awaits_proposal()) return;
+void Session::catch_up_with_typing() {
+  if (!awaits_proposal() && !kernels_changed()) return;
   if (busy_) {
     typing_pause_.start();
+  } else if (!awaits_proposal()) {
+    follow_kernels([] {});
   } else if (!state_.result || stale()) {
     compile();
   }
@@ -231,6 +234,14 @@ workflow::Job Session::job_for(Task task, Bundle experiment) const {
 }
 
 void Session::start(Task task, bool stalls) {
+  if (task != Task::capture && kernels_changed()) {
+    follow_kernels([=, this] { request(task, stalls); });
+  } else {
+    request(task, stalls);
+  }
+}
+
+void Session::request(Task task, bool stalls) {
   // The search for GPUs is always let finish. A request queued behind it is told from a later one by its generation.
   if (std::exchange(busy_, false) && diagnosis_) runs_.abandon();
   const auto current = [this, generation = ++generation_] { return generation == generation_; };
@@ -415,6 +426,7 @@ void Session::set_toml_quietly(const std::string& toml) {
 }
 
 void Session::adopt_proposal(const std::string& toml) {
+  followed_ = asked_.sources;
   const bool has_toml_file = draft_.files().files.front().backing != workflow::Backing::none;
   if (has_toml_file || draft_.modified() || with_launch_of({}, options_) != options_) {
     // Opening would lose the user's undo history and launch.

@@ -10,6 +10,7 @@
 #include "explain/finding.hpp"
 #include "view/view_state.hpp"
 #include "workflow/regrouping.hpp"
+#include "workflow/source_edits.hpp"
 
 namespace warpmeter::gui {
 
@@ -41,7 +42,7 @@ class Session : public QObject {
   /// Whether a capture is under way, and whether its program is running just now.
   [[nodiscard]] bool capturing() const { return capturing_; }
   [[nodiscard]] bool in_program() const { return busy_ && in_program_; }
-  /// What the last capture left out, or how a run corrected a guess.
+  /// What the last capture left out, how a run corrected a guess, or how the variants followed the source.
   [[nodiscard]] const std::vector<std::string>& capture_notes() const { return proposed_.notes; }
   [[nodiscard]] bool capture_declined() const { return capture_declined_; }
   void decline_capture() { capture_declined_ = true; }
@@ -83,6 +84,8 @@ class Session : public QObject {
   void stop_program() { runs_.stop_program(); }
   /// Adds the variant that tests a finding of the result on show, and runs.
   void test(const explain::Finding& finding);
+  /// Copies the kernel at this line, or else the group's first, with a variant for it. Throws InputError.
+  workflow::Rival duplicate_kernel(const std::string& path, std::uint32_t line);
   void cancel();
   /// Compiles the experiment on show for another architecture, beside any run.
   void compile_for(const QString& arch);
@@ -109,12 +112,16 @@ class Session : public QObject {
  private:
   [[nodiscard]] workflow::Job job_for(protocol::Task task, Bundle experiment) const;
   void start(protocol::Task task, bool stalls);
+  [[nodiscard]] bool kernels_changed() const;
+  /// Brings the .toml in step with the sources, and then calls `next`, unless that was cancelled.
+  void follow_kernels(std::function<void()> next);
+  void request(protocol::Task task, bool stalls);
   void look_there();
   void take_progress(const protocol::Progress& progress);
   void end(protocol::Task task, const Ending& ending);
   void tell_editor(const Ending& ending);
   [[nodiscard]] bool awaits_proposal() const;
-  void compile_lone_source();
+  void catch_up_with_typing();
   /// Gives the draft a .toml that Warpmeter wrote, and compiles it.
   void adopt_proposal(const std::string& toml);
   void show(ResultPtr result, Origin origin);
@@ -140,6 +147,7 @@ class Session : public QObject {
   bool capture_declined_ = false;
   std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
   Bundle asked_;                   ///< The experiment of the last job.
+  std::vector<TextFile> followed_;  ///< The sources that the .toml was last in step with.
   bool asked_for_editing_ = false;
   QTimer typing_pause_;
   client::Route local_;

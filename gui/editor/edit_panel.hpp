@@ -21,6 +21,7 @@ class EditPanel : public QSplitter {
  public:
   explicit EditPanel(Draft& draft, QWidget* parent = nullptr);
 
+  [[nodiscard]] EditorTabs& editors() const { return *editors_; }
   [[nodiscard]] Drawer& forms() const;
 
   /// Marks the run's errors and warnings, and learns its kernels. Null clears them, as opening another draft does.

@@ -33,19 +33,19 @@ EditorTabs::EditorTabs(Draft& draft, QWidget* parent)
       tabs_(new FlatTabs("file_tabs", tr("Files"))),
       stack_(new QStackedWidget),
       problems_(named(new QToolButton, "next_problem", tr("Go to the next error or warning"))),
-      find_(new FindBar) {
+      find_(new FindBar),
+      header_(new QHBoxLayout) {
   problems_->setAutoRaise(true);
   problems_->setToolTip(tr("Go to the next error or warning (F4)"));
   auto* search = new GlyphButton(Glyph::search, "find", tr("Find and replace (Ctrl+F)"));
-  auto* header = new QHBoxLayout;
-  header->setContentsMargins(8, 6, 4, 4);
-  header->addWidget(tabs_, 1);
-  header->addWidget(problems_);
-  header->addWidget(search);
+  header_->setContentsMargins(8, 6, 4, 4);
+  header_->addWidget(tabs_, 1);
+  header_->addWidget(problems_);
+  header_->addWidget(search);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addLayout(header);
+  column->addLayout(header_);
   column->addWidget(new RepairBar(draft));
   column->addWidget(stack_, 1);
   column->addWidget(find_);
@@ -91,6 +91,19 @@ void EditorTabs::go_to(const std::string& path, std::uint32_t line) {
   if (page == pages_.end()) return;
   tabs_->setCurrentIndex(static_cast<int>(page - pages_.begin()));
   page->editor->go_to_line(line);
+}
+
+std::pair<std::string, std::uint32_t> EditorTabs::cursor_place() const {
+  if (pages_.empty()) return {};
+  const Page& page = pages_[tabs_->currentIndex()];
+  return {page.path, page.editor->current_line()};
+}
+
+void EditorTabs::add_action(QAction* action) {
+  auto* button = named(new QToolButton, action->iconText());
+  button->setDefaultAction(action);
+  button->setAutoRaise(true);
+  header_->insertWidget(header_->count() - 1, button);
 }
 
 void EditorTabs::undo_in_toml() {

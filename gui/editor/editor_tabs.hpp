@@ -7,6 +7,7 @@
 #include "document/draft.hpp"
 #include "editor/diagnostics.hpp"
 
+class QHBoxLayout;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
@@ -27,6 +28,10 @@ class EditorTabs : public QWidget {
   /// They replace either the measured costs, or all else.
   void show_diagnostics(const std::vector<Diagnostic>& diagnostics, const Bundle& built, bool costs = false);
   void go_to(const std::string& path, std::uint32_t line);
+  /// The file on show, and the line of its cursor.
+  [[nodiscard]] std::pair<std::string, std::uint32_t> cursor_place() const;
+  /// As a button beside the tabs.
+  void add_action(QAction* action);
   void undo_in_toml();
   void redo_in_toml();
 
@@ -52,6 +57,7 @@ class EditorTabs : public QWidget {
   QStackedWidget* stack_;
   QToolButton* problems_;
   FindBar* find_;
+  QHBoxLayout* header_;
   bool following_ = false;  ///< The editors are being changed to match the draft, and must not echo it.
 };
 

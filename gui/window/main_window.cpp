@@ -22,7 +22,9 @@
 #include "window/program_dialog.hpp"
 #include "window/run_actions.hpp"
 #include "window/run_bar.hpp"
+#include "window/start_page.hpp"
 #include "window/status_display.hpp"
+#include "window/tools_menu.hpp"
 #include "window/workspace.hpp"
 
 namespace warpmeter::gui {
@@ -34,11 +36,13 @@ MainWindow::MainWindow(const std::vector<std::string>& worker)
       export_(new QAction("&Export…", this)),
       copy_(new QAction("&Copy figure", this)),
       layouts_(new Layouts(this)),
+      start_page_(new StartPage(files_->open_action(), files_->paste_action(), run_actions_->program_action())),
       workspace_(new Workspace(session_, *run_actions_, *layouts_)) {
-  setCentralWidget(stacked({new RunBar(session_, *run_actions_, *layouts_, export_), workspace_}, 1));
+  setCentralWidget(stacked({new RunBar(session_, *run_actions_, *layouts_, export_), start_page_, workspace_}, 2));
   setStatusBar(new StatusLine(session_));
   make_menus();
   connect_files();
+  connect_start_page();
   connect(&session_, &Session::status_changed, this, &MainWindow::show_status);
   connect(run_actions_, &RunActions::program_wanted, this,
           [this] { ask_for_program(session_.draft().texts().parsed.program); });
@@ -63,6 +67,8 @@ void MainWindow::make_menus() {
   file->addMenu(files_->recent_menu());
   file->addActions({files_->save_action(), files_->save_as_action()});
   file->addSeparator();
+  file->addAction(workspace_->duplicate_action());
+  file->addSeparator();
   export_->setShortcut(QKeySequence("Ctrl+Shift+E"));
   copy_->setShortcut(QKeySequence("Ctrl+Shift+C"));
   connect(export_, &QAction::triggered, this, &MainWindow::open_export);
@@ -72,11 +78,13 @@ void MainWindow::make_menus() {
   file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   run_actions_->fill(*menuBar()->addMenu("&Run"));
   make_view_menu();
+  menuBar()->addMenu(new ToolsMenu(session_, *this));
   menuBar()->addMenu(lessons_ = new LessonMenu(session_, *this));
 }
 
 void MainWindow::make_view_menu() {
   QMenu* view = menuBar()->addMenu("&View");
+  view->addAction("St&art page", QKeySequence("Alt+Home"), this, &MainWindow::show_start_page);
   view->addActions(layouts_->actions());
   view->addAction(layouts_->library_action());
   view->addSeparator();
@@ -127,16 +135,36 @@ void MainWindow::connect_files() {
   });
 }
 
+// It has done its job once anything else is opened, measured or looked at.
+void MainWindow::connect_start_page() {
+  connect(&session_.draft(), &Draft::opened, start_page_, &QWidget::hide);
+  connect(&session_, &Session::progressed, start_page_, &QWidget::hide);
+  connect(layouts_, &Layouts::changed, start_page_, &QWidget::hide);
+  connect(start_page_, &StartPage::lesson_chosen, this, [this](const QString& name) {
+    if (!files_->confirm_discard()) return;
+    session_.open_builtin(name.toStdString());
+    present();
+  });
+}
+
+void MainWindow::show_start_page() {
+  layouts_->choose(Layout::compare);
+  layouts_->show_details(false);
+  start_page_->show();
+  start_page_->setFocus();
+}
+
 void MainWindow::start(const std::string& target) {
   if (!session_.route().remote()) session_.look_for_gpus();
   const bool builtin = library::find(target) != nullptr;
   session_.open_builtin(builtin ? target : library::entries().front().name);
   if (files_->offer_recovery()) return;
+  if (target.empty()) show_start_page();
   if (!target.empty() && !builtin) files_->open_path(qs(std::filesystem::absolute(target).string()));
 }
 
 void MainWindow::start_program(const ProgramSpec& program) {
-  start({});
+  start(library::entries().front().name);
   if (session_.route().remote()) {
     ask_for_program(program);
   } else {

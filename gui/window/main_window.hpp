@@ -10,6 +10,7 @@ class FileActions;
 class Layouts;
 class LessonMenu;
 class RunActions;
+class StartPage;
 class Workspace;
 
 /// The menus, the run bar, the workspace and the status line, around one session.
@@ -22,7 +23,7 @@ class MainWindow : public QMainWindow {
 
   Session& session() { return session_; }
 
-  /// Opens a built-in's name, a file, or with an empty target the first built-in. Call it once the window is shown.
+  /// Opens a built-in's name, a file, or with an empty target the start page and the first built-in. Call it once the window is shown.
   void start(const std::string& target);
   /// Captures a program that the user has named on this machine's command line. Where the GPU is elsewhere, it asks.
   void start_program(const ProgramSpec& program);
@@ -36,6 +37,8 @@ class MainWindow : public QMainWindow {
   void make_menus();
   void make_view_menu();
   void connect_files();
+  void connect_start_page();
+  void show_start_page();
   void show_status();
   void ask_for_program(ProgramSpec program);
   void capture_program(const ProgramSpec& program);
@@ -49,6 +52,7 @@ class MainWindow : public QMainWindow {
   QAction* copy_;
   LessonMenu* lessons_ = nullptr;
   Layouts* layouts_;
+  StartPage* start_page_;
   Workspace* workspace_;
 };
 

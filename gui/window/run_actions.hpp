@@ -20,6 +20,7 @@ class RunActions : public QObject {
   [[nodiscard]] QAction* run_action() const { return run_; }
   [[nodiscard]] QAction* cancel_action() const { return cancel_; }
   [[nodiscard]] QAction* sweep_action() const { return sweep_; }
+  [[nodiscard]] QAction* program_action() const { return program_; }
   [[nodiscard]] QAction* stop_program_action() const { return stop_program_; }
   [[nodiscard]] QAction* live_action() { return live_.action(); }
 

@@ -7,7 +7,10 @@
 #include "code/code_view.hpp"
 #include "comparison/comparison_view.hpp"
 #include "editor/edit_panel.hpp"
+#include "editor/editor_tabs.hpp"
 #include "findings/findings_view.hpp"
+#include "os/errors.hpp"
+#include "style/questions.hpp"
 #include "style/widgets.hpp"
 #include "table/beside_box.hpp"
 #include "table/table_view.hpp"
@@ -34,7 +37,8 @@ Workspace::Workspace(Session& session, RunActions& actions, Layouts& layouts)
       code_(named(new CodeView, "Code view")),
       details_(new DetailTabs(session, actions, finding_actions())),
       beside_(named(new QSplitter(Qt::Horizontal), "Editor splitter")),
-      down_(named(new QSplitter(Qt::Vertical), "Views splitter")) {
+      down_(named(new QSplitter(Qt::Vertical), "Views splitter")),
+      duplicate_(new QAction("Duplicate as &rival", this)) {
   lay_out(actions);
   restore_arrangement();
   connect_comparison();
@@ -132,6 +136,10 @@ void Workspace::connect_findings() {
 }
 
 void Workspace::connect_editor() {
+  duplicate_->setShortcut(Qt::CTRL | Qt::ALT | Qt::Key_R);
+  duplicate_->setToolTip("Copy the kernel at the cursor, and compare the copy with it (Ctrl+Alt+R)");
+  editor_->editors().add_action(duplicate_);
+  connect(duplicate_, &QAction::triggered, this, &Workspace::duplicate_kernel);
   connect(session_, &Session::built, editor_, &EditPanel::show_result);
   connect(session_, &Session::refused, editor_, &EditPanel::show_error);
   connect(session_, &Session::editing_wanted, this, [this] { layouts_->choose(Layout::edit); });
@@ -152,6 +160,15 @@ void Workspace::connect_code() {
     code_->set_architectures(archs);
     code_->set_can_measure(session_->can_run());
   });
+}
+
+void Workspace::duplicate_kernel() try {
+  const auto [path, line] = editor_->editors().cursor_place();
+  const workflow::Rival rival = session_->duplicate_kernel(path, editor_->isHidden() ? 0 : line);
+  layouts_->choose(Layout::edit);
+  editor_->editors().go_to(rival.source.path, rival.line);
+} catch (const InputError& error) {
+  tell(window(), "No kernel was duplicated.", error.what());
 }
 
 // An instruction table takes the charts' place, and needs the drawer's height too.

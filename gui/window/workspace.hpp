@@ -29,6 +29,8 @@ class Workspace : public QSplitter {
   [[nodiscard]] DetailTabs& details() const { return *details_; }
   [[nodiscard]] EditPanel& editor() const { return *editor_; }
 
+  [[nodiscard]] QAction* duplicate_action() const { return duplicate_; }
+
   /// The splitters, and the tab of each drawer.
   void save_arrangement() const;
 
@@ -40,6 +42,7 @@ class Workspace : public QSplitter {
   void connect_findings();
   void connect_editor();
   void connect_code();
+  void duplicate_kernel();
   void follow_result();
   void follow_layout();
   void show_parts();
@@ -57,6 +60,7 @@ class Workspace : public QSplitter {
   DetailTabs* details_;
   QSplitter* beside_;  ///< The editor, and the results.
   QSplitter* down_;    ///< The charts, and the details.
+  QAction* duplicate_;
   bool shows_table_ = false;
 };
 
