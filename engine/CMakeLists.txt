@@ -79,6 +79,8 @@ warpmeter_embed(warpmeter_worker page_sum_files "${CMAKE_CURRENT_SOURCE_DIR}/os/
                 "${CMAKE_CURRENT_SOURCE_DIR}/capture/page_sums.cu")
 warpmeter_embed(warpmeter_worker calibration_files "${CMAKE_CURRENT_SOURCE_DIR}/worker/calibration.toml"
                 "${CMAKE_CURRENT_SOURCE_DIR}/worker/calibration.cu")
+warpmeter_embed(warpmeter_report web_page_files "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css"
+                "${CMAKE_CURRENT_SOURCE_DIR}/report/page.js")
 set(helper_kernels numbers.hpp kernel_prelude.cuh helper_kernels.cu check_kernels.cu)
 list(TRANSFORM helper_kernels PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/measure/")
 warpmeter_embed(warpmeter_measure helper_kernel_files ${helper_kernels})

@@ -24,12 +24,13 @@ void add_choice(CLI::App& command, const std::string& flag, E& value, const std:
       ->check(CLI::IsMember(std::vector<std::string>(names.begin(), names.end())));
 }
 
-void add_json(CLI::App& command, Settings& settings) {
+void add_result_files(CLI::App& command, Settings& settings) {
   command.add_option("--json", settings.outputs.json, "Write the result file; - is standard output")->type_name("OUT");
+  command.add_option("--html", settings.outputs.html, "Write a web page that needs no other file")->type_name("OUT");
 }
 
 void add_reading(CLI::App& command, Settings& settings) {
-  add_json(command, settings);
+  add_result_files(command, settings);
   command.add_option("--csv", settings.outputs.csv, "Write a row for each variant and point")->type_name("OUT");
   command.add_option("--baseline", settings.baseline, "The variant to compare with; by default each group's first")
       ->type_name("NAME");
@@ -126,7 +127,7 @@ void add_commands(CLI::App& app, Settings& settings, Command& chosen) {
   inspecting.add_option("TARGET", settings.target, target_help)->required();
   inspecting.add_option("--arch", settings.arch, "Such as sm_90; by default the GPU's, or sm_90");
   add_choice(inspecting, "--listing", settings.listing, "The code to print; sass by default");
-  add_json(inspecting, settings);
+  add_result_files(inspecting, settings);
   inspecting.footer(nvcc_help);
 
   CLI::App& running = add("run", "Measure the variants on a GPU", run);

@@ -23,6 +23,7 @@ enum class Status : std::uint8_t {
 struct Outputs {
   std::optional<std::string> json;
   std::optional<std::string> csv;
+  std::optional<std::string> html;
 };
 
 /// What the command line said.

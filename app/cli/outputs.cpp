@@ -10,6 +10,7 @@
 #include "os/descriptor.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
 #include "source/repair.hpp"
@@ -21,7 +22,7 @@ namespace {
 
 std::vector<std::string> paths_of(const Outputs& outputs) {
   std::vector<std::string> paths;
-  for (const auto& path : {outputs.json, outputs.csv}) {
+  for (const auto& path : {outputs.json, outputs.csv, outputs.html}) {
     if (path) paths.push_back(*path);
   }
   return paths;
@@ -84,6 +85,7 @@ void check_outputs(const Settings& settings, const Bundle& bundle) {
 void deliver(const Result& result, const explain::Choices& choices, const Outputs& outputs, const std::string& text) {
   if (outputs.json) write_output(*outputs.json, report::result_json(result, choices));
   if (outputs.csv) write_output(*outputs.csv, as_csv(report::full_table(result, choices)));
+  if (outputs.html) write_output(*outputs.html, report::result_html(result, 0, choices));
   if (std::ranges::count(paths_of(outputs), "-") == 0) write_output("-", text);
   note_damage(result);
 }

@@ -72,6 +72,31 @@ std::string as_csv(const Table& table) {
   return text;
 }
 
+std::string html_text(std::string_view text) {
+  std::string safe;
+  for (const char c : printable(text, true)) {
+    if (contains("&<>\"'", {&c, 1})) {
+      safe += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      safe += c;
+    }
+  }
+  return safe;
+}
+
+std::string as_html(const Table& table) {
+  const auto cell = [&](const char* tag, std::size_t column, const std::string& text) {
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].numeric ? " class=\"number\"" : "", html_text(text));
+  };
+  std::string html = "<div class=\"scroll\"><table>\n<tr>";
+  for (std::size_t i = 0; i < table.columns.size(); ++i) html += cell("th", i, table.columns[i].title);
+  for (const std::vector<std::string>& row : table.rows) {
+    html += "</tr>\n<tr>";
+    for (std::size_t i = 0; i < row.size(); ++i) html += cell("td", i, row[i]);
+  }
+  return html + "</tr>\n</table></div>\n";
+}
+
 std::string as_markdown(const Table& table) {
   auto rows = with_titles(table);
   for (auto& row : rows) std::ranges::transform(row, row.begin(), markdown_text);

@@ -29,10 +29,13 @@ std::string as_text(const Table& table);
 std::string as_csv(const Table& table);
 
 std::string as_markdown(const Table& table);
+std::string as_html(const Table& table);
 
 using warpmeter::printable;
 
 /// With every character that Markdown or HTML would interpret escaped.
 std::string markdown_text(std::string_view text);
+/// Safe between tags, and in an attribute in double quotes. Line ends stay.
+std::string html_text(std::string_view text);
 
 }  // namespace warpmeter::report

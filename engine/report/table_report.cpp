@@ -17,6 +17,7 @@ struct Format {
 
 constexpr Format terminal{as_text, [](std::string_view text) { return printable(text, true) + "\n"; }};
 constexpr Format markdown{as_markdown, [](std::string_view text) { return "\n" + markdown_text(text) + "\n"; }};
+constexpr Format web_page{as_html, [](std::string_view text) { return "<p>" + html_text(text) + "</p>\n"; }};
 
 std::string part(const Format& format, const Table& table, std::string_view legend = {}) {
   if (table.rows.empty()) return {};
@@ -40,6 +41,8 @@ std::string whole(const Format& format, const InstructionTable& table) {
 std::string table_text(const InstructionTable& table) { return whole(terminal, table); }
 
 std::string table_markdown(const InstructionTable& table) { return whole(markdown, table); }
+
+std::string table_html(const InstructionTable& table) { return whole(web_page, table); }
 
 std::string side_by_side_text(const InstructionTable& a, const InstructionTable& b) {
   return terminal.line(fmt::format("A is {} · {}", table_headline(a), table_conditions(a))) +

@@ -11,6 +11,7 @@ namespace warpmeter::report {
 
 std::string table_text(const sheets::InstructionTable& table);
 std::string table_markdown(const sheets::InstructionTable& table);
+std::string table_html(const sheets::InstructionTable& table);
 std::string side_by_side_text(const sheets::InstructionTable& a, const sheets::InstructionTable& b);
 
 /// These two have one record for each row, with the same fields, in base units.

@@ -190,6 +190,25 @@ std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& 
   return panels;
 }
 
+std::string row_status(const Result& result, const explain::Comparison& comparison, const explain::Row& row) {
+  if (explain::is_not_replayed(*row.point)) return "not replayed";
+  if (row.error()) return row.point->illegal ? "illegal launch" : "failed";
+  if (row.output.is_wrong()) return "output differs";
+  std::vector parts{explain::verdict_text(row), explain::status_text(row)};
+  if (comparison.kind == GroupKind::steps)
+    parts = {explain::step_share_text(comparison, row), explain::limit_text(result, row)};
+  std::erase(parts, "");
+  return joined(parts, " · ");
+}
+
+// Okabe and Ito's palette, with grey for its black, then eight of Paul Tol's.
+std::uint32_t variant_colour(std::size_t ordinal) {
+  constexpr std::array<std::uint32_t, 16> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
+                                                  0xd4c430, 0x808891, 0x5544aa, 0x44aa99, 0x882255, 0x999933,
+                                                  0xcc6677, 0x117733, 0xaa4499, 0x8c6d46};
+  return colours.at(ordinal % colours.size());
+}
+
 std::string full_name(const Code& code) {
   constexpr std::size_t width = 100;
   constexpr std::size_t most_lines = 12;

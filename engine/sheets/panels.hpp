@@ -41,6 +41,12 @@ struct Panel {
 std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& comparison,
                                const PanelOptions& options);
 
+/// What stands under a row's name: "25.6× faster · agrees", "output differs", "failed".
+std::string row_status(const Result& result, const explain::Comparison& comparison, const explain::Row& row);
+
+/// 0xRRGGBB, by Variant::ordinal. The first eight stay apart under the common kinds of colour blindness.
+std::uint32_t variant_colour(std::size_t ordinal);
+
 /// A kernel's whole name, over as many lines as it needs.
 std::string full_name(const Code& code);
 

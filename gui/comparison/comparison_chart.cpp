@@ -18,17 +18,6 @@ constexpr int name_indent = 20;
 constexpr int two_line_row = 34;
 constexpr int value_gap = 8;
 
-QString status_of(const Result& result, const explain::Comparison& comparison, const explain::Row& row) {
-  if (explain::is_not_replayed(*row.point)) return "not replayed";
-  if (row.error()) return row.point->illegal ? "illegal launch" : "failed";
-  if (row.output.is_wrong()) return "output differs";
-  QStringList parts{qs(explain::verdict_text(row)), qs(explain::status_text(row))};
-  if (comparison.kind == GroupKind::steps)
-    parts = {qs(explain::step_share_text(comparison, row)), qs(explain::limit_text(result, row))};
-  parts.removeAll(QString());
-  return parts.join(" · ");
-}
-
 /// Leaves `room`, a share of the width, free for the longest bar's value.
 QCPRange range_of(const sheets::Panel& panel, bool logarithmic, double room) {
   double least = std::numeric_limits<double>::max();
@@ -79,7 +68,7 @@ void ComparisonChart::populate() {
     return;
   }
   statuses_.clear();
-  for (const explain::Row& row : comparison_.rows) statuses_ << status_of(*state().result, comparison_, row);
+  for (const explain::Row& row : comparison_.rows) statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
   lay_out();
   for (std::size_t row = 0; row < comparison_.rows.size(); ++row) add_label(row);
   const auto panels = sheets::panels_of(*state().result, comparison_, options_);

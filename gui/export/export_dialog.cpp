@@ -9,6 +9,7 @@
 #include "formats/bundle_file.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
 #include "report/text.hpp"
@@ -72,6 +73,7 @@ QLayout* ExportDialog::make_buttons() {
     QApplication::clipboard()->setImage(figure().image());
     outcome_->setText("The figure is on the clipboard.");
   });
+  add("Save &web page…", [this] { choose_and_save("Web page (*.html)"); });
   add("Save &data…", [this] { choose_and_save("Result file (*.json);;CSV (*.csv);;Markdown (*.md)"); });
   add("Copy &Markdown", [this] {
     QApplication::clipboard()->setText(qs(report::result_markdown(*state_.result, state_.point, state_.choices)));
@@ -118,6 +120,8 @@ void ExportDialog::save(const QString& path) {
       os::write_file(file, as_csv(report::full_table(result, state_.choices)));
     } else if (path.endsWith(".md", Qt::CaseInsensitive)) {
       os::write_file(file, report::result_markdown(result, state_.point, state_.choices));
+    } else if (path.endsWith(".html", Qt::CaseInsensitive)) {
+      os::write_file(file, report::result_html(result, state_.point, state_.choices));
     } else {
       figure().save(file);
     }

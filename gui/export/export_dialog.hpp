@@ -18,7 +18,7 @@ class ExportDialog : public QDialog {
   ExportDialog(ViewState state, std::vector<Subject> subjects, QWidget* parent,
                std::vector<std::filesystem::path> inputs = {});
 
-  /// The extension decides: .png, .svg, .pdf, .csv, .json or .md. The dialog says how it went.
+  /// The extension decides: .png, .svg, .pdf, .html, .csv, .json or .md. The dialog says how it went.
   void save(const QString& path);
 
  private:

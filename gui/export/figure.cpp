@@ -8,6 +8,7 @@
 #include "comparison/waterfall_chart.hpp"
 #include "explain/findings.hpp"
 #include "explain/wording.hpp"
+#include "export/outlined_text.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "sheets/caveats.hpp"
@@ -164,7 +165,8 @@ QByteArray Figure::svg() const {
     generator.setViewBox(QRect({}, page_));
     generator.setTitle("Warpmeter figure");
     generator.setDescription("A comparison of CUDA kernels");
-    QCPPainter painter(&generator);
+    OutlinedText outlined(generator);
+    QCPPainter painter(&outlined);
     paint(painter);
   });
 }

@@ -6,7 +6,8 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 #include <QToolTip>
-#include <array>
+
+#include "sheets/panels.hpp"
 
 namespace warpmeter::gui {
 namespace {
@@ -49,12 +50,8 @@ QPalette palette_of(const Theme& theme) {
 
 }  // namespace
 
-// Okabe and Ito's palette, with grey for its black, then eight of Paul Tol's.
 QColor Theme::variant(std::size_t ordinal) const {
-  constexpr std::array<QRgb, 16> colours{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
-                                         0xd4c430, 0x808891, 0x5544aa, 0x44aa99, 0x882255, 0x999933,
-                                         0xcc6677, 0x117733, 0xaa4499, 0x8c6d46};
-  const QColor colour(colours.at(ordinal % colours.size()));
+  const QColor colour(sheets::variant_colour(ordinal));
   return dark && qGray(colour.rgb()) < 100 ? colour.lighter(135) : colour;
 }
 

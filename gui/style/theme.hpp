@@ -19,7 +19,7 @@ struct Theme {
   QColor warning;
   QColor highlight;  ///< Behind linked lines.
 
-  /// By Variant::ordinal. The first eight stay apart under the common kinds of colour blindness.
+  /// By Variant::ordinal.
   [[nodiscard]] QColor variant(std::size_t ordinal) const;
   /// Between the background (0) and a colour (1).
   [[nodiscard]] QColor tint(const QColor& colour, double strength) const;
