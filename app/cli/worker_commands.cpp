@@ -20,6 +20,7 @@
 #include "text/strings.hpp"
 #include "workflow/draft_files.hpp"
 #include "workflow/program.hpp"
+#include "workflow/source_edits.hpp"
 #include "workflow/workflow.hpp"
 
 namespace warpmeter::cli {
@@ -141,6 +142,7 @@ Status run(const Settings& settings) {
   check_outputs(settings, job.request.experiment);
   const workflow::Report done = perform(settings, client, job);
   if (job.launches != workflow::Launches::written && !done.proposed) return without_proposal(settings, done);
+  if (const std::string note = workflow::unlisted_kernels_note(job.request.experiment); !note.empty()) tell(note);
   for (const std::string& correction : done.corrections) tell(correction);
   if (done.nothing_to_verify) tell("No finding has a mechanical remedy that is still to be tested.");
   const client::Answer& answer = done.answer;

@@ -41,13 +41,13 @@ Panel time_panel(const explain::Comparison& comparison) {
 }
 
 Panel instruction_panel(const Result& result, const explain::Comparison& comparison) {
-  Panel panel{"Instructions executed", "by warps"};
+  Panel panel{.title = "Instructions executed", .caption = "by warps", .short_title = "Instructions"};
   auto* mix_of = executed_mix;
   if (counts_ptx(result)) {
     panel = {"PTX executed", "by warps; not SASS"};
     mix_of = ptx_mix;
   } else if (only_static(result)) {
-    panel = {"Instructions, static", "in the listing"};
+    panel = {.title = "Instructions, static", .caption = "in the listing", .short_title = "Static count"};
     mix_of = static_mix;
   }
   for (const explain::Row& row : comparison.rows) {

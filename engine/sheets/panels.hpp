@@ -35,6 +35,7 @@ struct Panel {
   std::string caption;
   std::string note;
   std::vector<std::optional<Bar>> bars;
+  std::string short_title;  ///< For a narrow chart; empty where the title is short.
 };
 
 /// Time, instructions and throughput.

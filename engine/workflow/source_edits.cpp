@@ -12,6 +12,7 @@
 #include "os/errors.hpp"
 #include "source/kernel_text.hpp"
 #include "source/outline.hpp"
+#include "text/demangle.hpp"
 #include "text/strings.hpp"
 #include "workflow/guess_merge.hpp"
 
@@ -236,6 +237,23 @@ bool kernels_changed(std::span<const TextFile> before, const Bundle& now) {
   if (std::ranges::equal(before, now.sources) || is_table(now) || now.parsed.setup.source.empty()) return false;
   const KernelChanges changes = changes_since(before, now);
   return !changes.added.empty() || !changes.removed.empty() || !changes.changed.empty();
+}
+
+std::string unlisted_kernels_note(const Bundle& bundle) {
+  if (!explain::holds_guesses(bundle) || !lists_variants(bundle.parsed)) return {};
+  std::set<std::string> running;
+  for (const VariantSpec& variant : bundle.parsed.variants) {
+    for (const VariantSpec& launch : launches_of(variant)) running.insert(bare_name(demangled(launch.kernel)));
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, kernel] : kernel_interfaces(bundle.sources)) {
+    // A proposal's description has told of those that it left out.
+    if (!kernel.is_template && !running.contains(name) && !contains(bundle.parsed.description, in_quotes(name)))
+      names.push_back(name);
+  }
+  if (names.empty()) return {};
+  return fmt::format("No variant runs {}. To measure a kernel, add a [[variant]] for it to {}.", guess::some_of(names),
+                     bundle.toml.path);
 }
 
 Bundle with_every_kernel(const Bundle& bundle, std::vector<TextFile> sources) {

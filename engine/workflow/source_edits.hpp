@@ -11,6 +11,9 @@ namespace warpmeter::workflow {
 /// nothing.
 bool kernels_changed(std::span<const TextFile> before, const Bundle& now);
 
+/// A sentence on the kernels that no variant runs, where the variants were guessed. Empty where there are none.
+std::string unlisted_kernels_note(const Bundle& bundle);
+
 /// The experiment that compiles every kernel of these sources as `bundle` compiles its first variant.
 Bundle with_every_kernel(const Bundle& bundle, std::vector<TextFile> sources);
 

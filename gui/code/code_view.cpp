@@ -74,7 +74,7 @@ void CodeView::lay_out() {
   auto* panes = named(new HairlineSplitter, "Code panes");
   panes->setHandleWidth(1);
   for (QWidget* pane : std::initializer_list<QWidget*>{source_, left_, right_}) panes->addWidget(pane);
-  panes->setSizes({3000, 3500, 3500});
+  panes->setSizes({4000, 3000, 3000});
   auto* content = new QWidget;
   auto* column = new QVBoxLayout(content);
   column->setContentsMargins({});

@@ -103,10 +103,13 @@ void ComparisonChart::lay_out() {
 void ComparisonChart::add_label(std::size_t row) {
   const explain::Row& entry = comparison_.rows[row];
   const bool two_lines = geometry_.row_height >= two_line_row;
-  const QString status = statuses_.at(static_cast<qsizetype>(row));
+  QString status = statuses_.at(static_cast<qsizetype>(row));
   const QFont font = ui_font(two_lines ? 14 : 12, QFont::DemiBold);
   const double y = geometry_.centre(row) - (two_lines && !status.isEmpty() ? 8 : 0);
   const double right = geometry_.label_width - 12;
+  // Where they do not fit beside the name, the verdict stands without the check. A wrong output is never second.
+  const double name_width = two_lines ? 0 : text_width(qs(entry.variant->name), font) + 8;
+  if (name_width + text_width(status, ui_font(12)) > right - name_indent) status = status.section(" · ", 0, 0);
   const double room = right - name_indent - (two_lines ? 0 : text_width(status, ui_font(12)) + 8);
   const QColor colour = entry.error() || entry.output.is_wrong() ? theme().warning : theme().muted;
   add_square({6, y}, 11, theme().variant(entry.variant->ordinal));
@@ -121,7 +124,8 @@ void ComparisonChart::add_label(std::size_t row) {
 
 void ComparisonChart::add_heading(const sheets::Panel& panel, int left) {
   const QFont font = ui_font(14, QFont::DemiBold);
-  const QString title = elided(qs(panel.title), font, geometry_.panel_width);
+  const bool fits = panel.short_title.empty() || text_width(qs(panel.title), font) <= geometry_.panel_width;
+  const QString title = elided(qs(fits ? panel.title : panel.short_title), font, geometry_.panel_width);
   const double right = left + geometry_.panel_width - 1;
   QString caption = qs(panel.caption) + (options_.logarithmic ? ", log" : "");
   const double room = geometry_.panel_width - text_width(title, font) - 6;

@@ -21,15 +21,21 @@ QScrollArea* scrolled(QWidget* gaps, QWidget* chart, QWidget* waterfall, QWidget
   column->setContentsMargins(22, 5, 22, 0);
   column->setSpacing(0);
   column->addWidget(gaps);
-  column->addWidget(chart, 1);
-  column->addWidget(waterfall, 1);
+  column->addWidget(chart);
+  column->addWidget(waterfall);
   column->addWidget(cards);
-  auto* area = new QScrollArea;
+  auto* area = named(new QScrollArea, "Charts and findings");
   area->setFrameShape(QFrame::NoFrame);
   area->setWidgetResizable(true);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   area->setWidget(content);
   return area;
+}
+
+/// The charts share the spare height by what each can use, so that the first has its rows of two lines.
+void want_height(QWidget& chart, int least, int wanted) {
+  chart.setMinimumHeight(least);
+  static_cast<QBoxLayout*>(chart.parentWidget()->layout())->setStretchFactor(&chart, wanted);
 }
 
 }  // namespace
@@ -46,16 +52,18 @@ ComparisonView::ComparisonView(QWidget* cards)
       chart_(named(new ComparisonChart, "Comparison charts")),
       waterfall_(named(new WaterfallChart, "Waterfall")),
       gaps_(named(plain_label(), "Missing figures")),
+      cards_(cards),
       body_(scrolled(gaps_, chart_, waterfall_, cards)) {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
+  headline_->setFixedHeight(2 * QFontMetrics(ui_font(15, QFont::Bold)).height());
   waterfall_->hide();
   gaps_->setWordWrap(true);
   gaps_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   gaps_->setContentsMargins(0, 0, 0, 6);
   auto* heading = new QVBoxLayout;
-  heading->setContentsMargins(22, 12, 22, 0);
-  heading->setSpacing(3);
+  heading->setContentsMargins(22, 4, 22, 0);
+  heading->setSpacing(1);
   heading->addWidget(headline_);
   heading->addWidget(conditions_);
   heading->addWidget(reason_);
@@ -97,10 +105,13 @@ void ComparisonView::set_title(const QString& title) {
   if (std::exchange(title_, title) != title) refresh();
 }
 
-void ComparisonView::set_heading_only(bool only) {
-  if (body_->isHidden() == only) return;
-  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_}) part->setHidden(only);
-  setSizePolicy(QSizePolicy::Preferred, only ? QSizePolicy::Fixed : QSizePolicy::Preferred);
+void ComparisonView::set_extent(Extent extent) {
+  if (std::exchange(extent_, extent) == extent) return;
+  const bool heading = extent == Extent::heading;
+  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_}) part->setHidden(heading);
+  waterfall_->setVisible(has_waterfall_ && extent == Extent::all);
+  cards_->setVisible(extent == Extent::all);
+  setSizePolicy(QSizePolicy::Preferred, heading ? QSizePolicy::Fixed : QSizePolicy::Preferred);
 }
 
 void ComparisonView::set_stale(bool stale) {
@@ -109,8 +120,10 @@ void ComparisonView::set_stale(bool stale) {
 }
 
 void ComparisonView::set_waterfall(const sheets::WaterfallSheet& sheet) {
-  waterfall_->setVisible(!sheet.bars.empty());
-  waterfall_->setMinimumHeight(WaterfallChart::least_height(sheet.bars.size()));
+  has_waterfall_ = !sheet.bars.empty();
+  waterfall_->setVisible(has_waterfall_ && extent_ == Extent::all);
+  const int least = WaterfallChart::least_height(sheet.bars.size());
+  want_height(*waterfall_, least, least);
   waterfall_->set_sheet(sheet);
   waterfall_->present({}, current_theme());
 }
@@ -174,10 +187,11 @@ void ComparisonView::refresh() {
   QPalette colours;
   colours.setColor(QPalette::Text, current_theme().warning);
   gaps_->setPalette(colours);
-  chart_->setMinimumHeight(ComparisonChart::least_height(comparison.rows.size()));
+  want_height(*chart_, ComparisonChart::least_height(comparison.rows.size()),
+              ComparisonChart::least_height(2 * comparison.rows.size()));
   chart_->set_options(options());
   chart_->present(state(), current_theme());
-  if (!waterfall_->isHidden()) waterfall_->present({}, current_theme());
+  if (has_waterfall_) waterfall_->present({}, current_theme());
 }
 
 }  // namespace warpmeter::gui

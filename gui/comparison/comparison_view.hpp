@@ -20,6 +20,9 @@ class ComparisonView : public ResultView {
   Q_OBJECT
 
  public:
+  /// How much of it is shown: less while another view stands below it.
+  enum class Extent : std::uint8_t { heading, charts, all };
+
   /// It owns `cards`, which scroll with the charts.
   explicit ComparisonView(QWidget* cards);
 
@@ -31,8 +34,7 @@ class ComparisonView : public ResultView {
   void set_explained_headline(const QString& headline);
   /// It stands under the charts, while it has bars.
   void set_waterfall(const sheets::WaterfallSheet& sheet);
-  /// Leaves the headline and the choice of group and point, to stand above another view.
-  void set_heading_only(bool only);
+  void set_extent(Extent extent);
   /// Fades the charts.
   void set_stale(bool stale);
 
@@ -70,7 +72,10 @@ class ComparisonView : public ResultView {
   ComparisonChart* chart_;
   WaterfallChart* waterfall_;
   QLabel* gaps_;
+  QWidget* cards_;
   QWidget* body_;
+  Extent extent_ = Extent::all;
+  bool has_waterfall_ = false;
 };
 
 }  // namespace warpmeter::gui

@@ -13,6 +13,8 @@ class WaterfallChart : public Chart {
   /// It reads every instruction, so the window calls it on another thread.
   [[nodiscard]] static sheets::WaterfallSheet sheet_of(const ViewState& state);
   [[nodiscard]] static int least_height(std::size_t bars);
+  /// It leaves any further height empty.
+  [[nodiscard]] static int roomy_height(std::size_t bars);
 
   void set_sheet(sheets::WaterfallSheet sheet) { sheet_ = std::move(sheet); }
 

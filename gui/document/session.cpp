@@ -134,6 +134,7 @@ void Session::forget_run() {
   builtin_.clear();
   followed_ = draft_.texts().sources;
   proposed_ = {};
+  if (std::string note = workflow::unlisted_kernels_note(draft_.texts()); !note.empty()) proposed_.notes = {note};
   capturing_ = false;
   typing_pause_.stop();
   asked_for_editing_ = false;

@@ -12,7 +12,7 @@ namespace warpmeter::gui {
 namespace {
 
 std::size_t side_by_side(int width) {
-  constexpr int narrowest_card = 300;
+  constexpr int narrowest_card = 330;
   return static_cast<std::size_t>(std::clamp(width / narrowest_card, 1, 3));
 }
 
@@ -24,7 +24,7 @@ FindingsView::FindingsView(CardSize size, FindingActions actions) : size_(size),
   auto* frame = new QVBoxLayout(this);
   frame->setContentsMargins(0, 0, 0, 0);
   if (size == CardSize::brief) return;
-  scroller_ = new QScrollArea;
+  scroller_ = named(new QScrollArea, "All findings");
   scroller_->setFrameShape(QFrame::NoFrame);
   scroller_->setWidgetResizable(true);
   scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

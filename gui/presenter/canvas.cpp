@@ -52,15 +52,21 @@ void Canvas::chart(const ViewState& state, lesson::ChartKind kind, const QRectF&
   if (kind == lesson::ChartKind::waterfall && bars == 0) kind = lesson::ChartKind::time;
   const int least =
       bars > 0 ? WaterfallChart::least_height(bars) : ComparisonChart::least_height(state.comparison().rows.size());
-  const double fitting = std::min(zoom, box.height() / least);
+  double fitting = std::min(zoom, box.height() / least);
   note_fit(std::max(0.0, fitting / zoom));
   if (fitting <= 0) return;
+  QRectF place = box;
+  // A waterfall of few bars is enlarged a little further, and stands in the middle of what is left.
+  if (const int roomy = WaterfallChart::roomy_height(bars); bars > 0 && roomy * fitting < box.height()) {
+    fitting = std::clamp(0.9 * box.height() / roomy, fitting, 1.2 * fitting);
+    place.setTop(box.center().y() - (roomy * fitting / 2));
+  }
   const std::unique_ptr<Chart> chart = chart_of(kind, std::move(sheet));
-  chart->resize(qFloor(box.width() / fitting), qFloor(box.height() / fitting));
+  chart->resize(qFloor(box.width() / fitting), qFloor(place.height() / fitting));
   chart->present(state, *theme_);
   const QCPPainter::PainterModes modes = painter_->modes();
   painter_->save();
-  painter_->translate(box.topLeft());
+  painter_->translate(place.topLeft());
   painter_->scale(fitting, fitting);
   painter_->setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
   chart->toPainter(painter_, chart->width(), chart->height());

@@ -27,7 +27,17 @@ void LineLabel::paintEvent(QPaintEvent* /*event*/) {
   while (font.pixelSize() > 15 && text_width(text_, font) > width()) font.setPixelSize(font.pixelSize() - 1);
   QPainter painter(this);
   painter.setPen(muted_ ? current_theme().muted : current_theme().text);
-  draw_text(painter, elided(text_, font, width()), font, rect());
+  const int lines = std::max(1, height() / QFontMetrics(font).height());
+  if (lines == 1) {
+    draw_text(painter, elided(text_, font, width()), font, rect());
+    return;
+  }
+  const QStringList parts = wrapped(text_, font, width(), lines).split('\n');
+  QRectF box(0, 0, width(), height() / static_cast<double>(parts.size()));
+  for (const QString& part : parts) {
+    draw_text(painter, part, font, box);
+    box.translate(0, box.height());
+  }
 }
 
 Notice::Notice(Tone tone, const QString& id, QWidget* parent) : QLabel(parent), tone_(tone) {

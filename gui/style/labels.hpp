@@ -6,7 +6,8 @@
 
 namespace warpmeter::gui {
 
-/// One line of plain text that is elided to fit, with the whole of it as the tool tip.
+/// One line of plain text that is elided to fit, with the whole of it as the tool tip. Given the height, a
+/// long text wraps first.
 class LineLabel : public QWidget {
  public:
   explicit LineLabel(const QFont& font, bool muted = false);

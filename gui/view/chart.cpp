@@ -129,6 +129,8 @@ void Chart::paintEvent(QPaintEvent* event) {
 }
 
 void Chart::resizeEvent(QResizeEvent* event) {
+  // A drawer that opens is empty for a moment, and QCustomPlot cannot paint into no pixels.
+  if (size().isEmpty()) return;
   rebuild();
   QCustomPlot::resizeEvent(event);
 }

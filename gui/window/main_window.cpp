@@ -48,7 +48,7 @@ MainWindow::MainWindow(const std::vector<std::string>& worker)
           [this] { ask_for_program(session_.draft().texts().parsed.program); });
   const QSettings settings;
   if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
-    resize(QSize(1400, 860).boundedTo(screen()->availableSize()));
+    resize(QSize(1400, 860).boundedTo(screen()->availableSize().expandedTo({1280, 660})));
   apply_theme(settings.value("window/dark", current_theme().dark).toBool() ? dark_theme() : light_theme());
 }
 

@@ -80,7 +80,7 @@ void Workspace::lay_out(RunActions& actions) {
 
 void Workspace::restore_arrangement() {
   const QSettings settings;
-  if (!restoreState(settings.value("window/across").toByteArray())) setSizes({205, 1000});
+  if (!restoreState(settings.value("window/sidebar").toByteArray())) setSizes({205, 1000});
   if (!beside_->restoreState(settings.value("window/beside").toByteArray())) beside_->setSizes({5500, 7300});
   if (!down_->restoreState(settings.value("window/drawer").toByteArray())) down_->setSizes({4700, 5300});
   editor_->restoreState(settings.value("window/forms").toByteArray());
@@ -95,7 +95,7 @@ void Workspace::restore_arrangement() {
 
 void Workspace::save_arrangement() const {
   QSettings settings;
-  settings.setValue("window/across", saveState());
+  settings.setValue("window/sidebar", saveState());
   settings.setValue("window/beside", beside_->saveState());
   settings.setValue("window/drawer", down_->saveState());
   settings.setValue("window/forms", editor_->saveState());
@@ -196,14 +196,16 @@ void Workspace::show_parts() {
                                                                {variants_, !shows_table_},
                                                                {editor_, layouts_->current() == Layout::edit},
                                                                {comparison_, code || !shows_table_},
-                                                               {cards_, !layouts_->shows_details()},
+                                                               
                                                                {table_, !code && shows_table_},
                                                                {code_, code},
                                                                {details_, !code}};
   for (const auto& [part, shown] : parts) {
     if (!shown) part->hide();
   }
-  comparison_->set_heading_only(code);
+  using enum ComparisonView::Extent;
+  const auto above_drawer = layouts_->shows_details() ? charts : all;
+  comparison_->set_extent(code ? heading : above_drawer);
   details_->set_open(layouts_->shows_details());
   for (const auto& [part, shown] : parts) {
     if (shown) part->show();

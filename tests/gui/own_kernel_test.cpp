@@ -35,7 +35,7 @@ TEST_F(OwnKernel, ARepairedSourceGetsAProposalThatIsNotTyping) {
   EXPECT_EQ(draft().text("k.cu"), lone_kernel);
 }
 
-TEST_F(OwnKernel, AnEditedExperimentIsLeftAlone) {
+TEST_F(OwnKernel, AnEditedExperimentIsNotReplacedByAProposal) {
   open(folder.put("k.cu", "oops").string());
   const std::string mine = draft().toml().text + "# mine\n";
   draft().set_text("k.toml", mine);
@@ -45,7 +45,9 @@ TEST_F(OwnKernel, AnEditedExperimentIsLeftAlone) {
     press("F7");
     ASSERT_TRUE(eventually([&] { return !session().busy() && !session().stale(); }));
   }
-  EXPECT_EQ(draft().toml().text, mine);
+  EXPECT_TRUE(draft().toml().text.starts_with(mine));
+  EXPECT_TRUE(draft().texts().parsed.variants.empty());
+  EXPECT_TRUE(draft().texts().parsed.setup.args.contains("out"));
 }
 
 }  // namespace

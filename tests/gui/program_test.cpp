@@ -115,7 +115,9 @@ TEST_F(ProgramWindow, EveryViewWorksWithoutASource) {
   EXPECT_FALSE(session().stale() || session().draft().problem());
   EXPECT_TRUE(says(line("Headline"), {"page migration"}));
   EXPECT_TRUE(says(label("Missing figures"), {"Not replayed. It waits for the host."}));
+  click("Code layout");
   EXPECT_TRUE(says(find<QLabel>("Code note")->toolTip().toStdString(), {"-lineinfo"}));
+  click("Compare layout");
   auto* tabs = find<QTabBar>("Views");
   for (int i = 0; i < tabs->count(); ++i) {
     tabs->setCurrentIndex(i);

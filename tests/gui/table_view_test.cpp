@@ -6,7 +6,6 @@
 #include "sheet_fixture.hpp"
 #include "table/beside_box.hpp"
 #include "table/table_chart.hpp"
-#include "window/detail_tabs.hpp"
 #include "window_fixture.hpp"
 
 namespace warpmeter::gui {
@@ -84,19 +83,18 @@ TEST_F(TableWindow, LaysAnotherTableBeside) {
   EXPECT_TRUE(says(row_text(sheet(), 0), {"confirmed"}));
 }
 
-TEST_F(TableWindow, FoldsTheDetailsUntilATabIsChosen) {
-  const auto* details = window->findChild<DetailTabs*>();
-  const auto unfolded = [&] { return details->height() > 100; };
-  ASSERT_TRUE(eventually([&] { return !unfolded(); }));
-  click_tab("Views", 1);
-  ASSERT_TRUE(eventually(unfolded));
-  photograph("table-edit");
-  click_tab("Views", 1);
-  ASSERT_TRUE(eventually([&] { return !unfolded(); }));
+TEST_F(TableWindow, TakesThePlaceOfTheChartsAndTheHeightOfTheDrawer) {
   session().open_builtin("three-loops");
-  ASSERT_TRUE(eventually(unfolded));
   EXPECT_FALSE(sheet()->isVisible());
   EXPECT_TRUE(find<ComparisonChart>("Comparison charts")->isVisible());
+  click_tab("Views", 1);
+  ASSERT_TRUE(find<QWidget>("Outputs view")->isVisible());
+  session().open_builtin("instruction-table");
+  EXPECT_TRUE(sheet()->isVisible());
+  EXPECT_FALSE(find<QWidget>("Outputs view")->isVisible() || find<QWidget>("Comparison charts")->isVisible());
+  press("Alt+2");
+  EXPECT_TRUE(sheet()->isVisible());
+  photograph("table-edit");
 }
 
 TEST_F(TableWindow, ExportsTheWholeTable) {

@@ -4,11 +4,13 @@
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QShortcut>
+#include <QSvgRenderer>
 #include <QXmlStreamReader>
 
 #include "export/export_dialog.hpp"
 #include "library/library.hpp"
 #include "os/process.hpp"
+#include "report/html.hpp"
 #include "report/json.hpp"
 #include "sweep/sweep_chart.hpp"
 #include "window/sweep_dialog.hpp"
@@ -182,6 +184,7 @@ TEST_F(Window, ExportsEveryFormatWithNamesAsText) {
   EXPECT_EQ(QImage(saved("f.png").c_str()).size(), QSize(2560, 1440));
   EXPECT_TRUE(says(text_in_svg(saved("f.svg")),
                    {"“tile<1> & <b>a|b” is", "NVIDIA", "grid 8 × block 100", "CUDA 13", "Throughput"}));
+  EXPECT_TRUE(os::read_file(saved("f.html")) == report::result_html(result, 0, {}));
   EXPECT_TRUE(os::read_file(saved("f.pdf")).starts_with("%PDF"));
   EXPECT_TRUE(says(os::read_file(saved("f.csv")), {"time_ns", "tile<1> & <b>a|b"}));
   EXPECT_TRUE(os::read_file(saved("f.json")) == report::result_json(result));
@@ -196,6 +199,27 @@ TEST_F(Window, ExportsEveryFormatWithNamesAsText) {
   EXPECT_TRUE(says(QApplication::clipboard()->text().toStdString(), {R"(tile\<1\> \& \<b\>a\|b)"}));
   saved("missing/f.png");
   EXPECT_TRUE(says(label("Export outcome"), {"Cannot write"}));
+}
+
+TEST_F(Window, AnSvgLooksLikeThePngWithoutItsFont) {
+  open("transpose");
+  const Figure figure(session().state(), comparison_subjects({}).front(), FigureSize::slide, light_theme());
+  figure.save(folder.path() / "f.svg");
+  QSvgRenderer renderer(QByteArray::fromStdString(os::read_file(folder.path() / "f.svg")).replace("Inter", "monospace"));
+  const QImage wanted = figure.image();
+  QImage drawn(wanted.size(), wanted.format());
+  QPainter painter(&drawn);
+  renderer.render(&painter);
+  int ink = 0;
+  int apart = 0;
+  // The heading, which is all text.
+  for (int y = 0; y < 260; ++y) {
+    for (int x = 0; x < wanted.width(); ++x) {
+      ink += static_cast<int>(qGray(wanted.pixel(x, y)) < 128);
+      apart += static_cast<int>(std::abs(qGray(wanted.pixel(x, y)) - qGray(drawn.pixel(x, y))) > 160);
+    }
+  }
+  EXPECT_LT(apart, ink / 5);
 }
 
 TEST_F(Window, RemembersItsThemeAndLayout) {
