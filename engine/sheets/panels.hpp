@@ -35,11 +35,18 @@ struct Panel {
   std::string caption;
   std::string note;
   std::vector<std::optional<Bar>> bars;
+  std::string short_title;  ///< For a narrow chart; empty where the title is short.
 };
 
 /// Time, instructions and throughput.
 std::array<Panel, 3> panels_of(const Result& result, const explain::Comparison& comparison,
                                const PanelOptions& options);
+
+/// What stands under a row's name: "25.6× faster · agrees", "output differs", "failed".
+std::string row_status(const Result& result, const explain::Comparison& comparison, const explain::Row& row);
+
+/// 0xRRGGBB, by Variant::ordinal. The first eight stay apart under the common kinds of colour blindness.
+std::uint32_t variant_colour(std::size_t ordinal);
 
 /// A kernel's whole name, over as many lines as it needs.
 std::string full_name(const Code& code);

@@ -18,17 +18,6 @@ constexpr int name_indent = 20;
 constexpr int two_line_row = 34;
 constexpr int value_gap = 8;
 
-QString status_of(const Result& result, const explain::Comparison& comparison, const explain::Row& row) {
-  if (explain::is_not_replayed(*row.point)) return "not replayed";
-  if (row.error()) return row.point->illegal ? "illegal launch" : "failed";
-  if (row.output.is_wrong()) return "output differs";
-  QStringList parts{qs(explain::verdict_text(row)), qs(explain::status_text(row))};
-  if (comparison.kind == GroupKind::steps)
-    parts = {qs(explain::step_share_text(comparison, row)), qs(explain::limit_text(result, row))};
-  parts.removeAll(QString());
-  return parts.join(" · ");
-}
-
 /// Leaves `room`, a share of the width, free for the longest bar's value.
 QCPRange range_of(const sheets::Panel& panel, bool logarithmic, double room) {
   double least = std::numeric_limits<double>::max();
@@ -79,7 +68,7 @@ void ComparisonChart::populate() {
     return;
   }
   statuses_.clear();
-  for (const explain::Row& row : comparison_.rows) statuses_ << status_of(*state().result, comparison_, row);
+  for (const explain::Row& row : comparison_.rows) statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
   lay_out();
   for (std::size_t row = 0; row < comparison_.rows.size(); ++row) add_label(row);
   const auto panels = sheets::panels_of(*state().result, comparison_, options_);
@@ -114,10 +103,13 @@ void ComparisonChart::lay_out() {
 void ComparisonChart::add_label(std::size_t row) {
   const explain::Row& entry = comparison_.rows[row];
   const bool two_lines = geometry_.row_height >= two_line_row;
-  const QString status = statuses_.at(static_cast<qsizetype>(row));
+  QString status = statuses_.at(static_cast<qsizetype>(row));
   const QFont font = ui_font(two_lines ? 14 : 12, QFont::DemiBold);
   const double y = geometry_.centre(row) - (two_lines && !status.isEmpty() ? 8 : 0);
   const double right = geometry_.label_width - 12;
+  // Where they do not fit beside the name, the verdict stands without the check. A wrong output is never second.
+  const double name_width = two_lines ? 0 : text_width(qs(entry.variant->name), font) + 8;
+  if (name_width + text_width(status, ui_font(12)) > right - name_indent) status = status.section(" · ", 0, 0);
   const double room = right - name_indent - (two_lines ? 0 : text_width(status, ui_font(12)) + 8);
   const QColor colour = entry.error() || entry.output.is_wrong() ? theme().warning : theme().muted;
   add_square({6, y}, 11, theme().variant(entry.variant->ordinal));
@@ -132,7 +124,8 @@ void ComparisonChart::add_label(std::size_t row) {
 
 void ComparisonChart::add_heading(const sheets::Panel& panel, int left) {
   const QFont font = ui_font(14, QFont::DemiBold);
-  const QString title = elided(qs(panel.title), font, geometry_.panel_width);
+  const bool fits = panel.short_title.empty() || text_width(qs(panel.title), font) <= geometry_.panel_width;
+  const QString title = elided(qs(fits ? panel.title : panel.short_title), font, geometry_.panel_width);
   const double right = left + geometry_.panel_width - 1;
   QString caption = qs(panel.caption) + (options_.logarithmic ? ", log" : "");
   const double room = geometry_.panel_width - text_width(title, font) - 6;

@@ -14,16 +14,17 @@
 namespace warpmeter::gui {
 namespace {
 
-QScrollArea* scrolled(QWidget* chart, QWidget* above, QWidget* below) {
+QScrollArea* scrolled(QWidget* gaps, QWidget* chart, QWidget* waterfall, QWidget* cards) {
   auto* content = new QWidget;
   content->setBackgroundRole(QPalette::Base);
   auto* column = new QVBoxLayout(content);
-  column->setContentsMargins(0, 0, 0, 0);
+  column->setContentsMargins(22, 5, 22, 0);
   column->setSpacing(0);
-  column->addWidget(above);
-  column->addWidget(chart, 1);
-  column->addWidget(below, 1);
-  auto* area = new QScrollArea;
+  column->addWidget(gaps);
+  column->addWidget(chart);
+  column->addWidget(waterfall);
+  column->addWidget(cards);
+  auto* area = named(new QScrollArea, "Charts and findings");
   area->setFrameShape(QFrame::NoFrame);
   area->setWidgetResizable(true);
   area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -31,9 +32,15 @@ QScrollArea* scrolled(QWidget* chart, QWidget* above, QWidget* below) {
   return area;
 }
 
+/// The charts share the spare height by what each can use, so that the first has its rows of two lines.
+void want_height(QWidget& chart, int least, int wanted) {
+  chart.setMinimumHeight(least);
+  static_cast<QBoxLayout*>(chart.parentWidget()->layout())->setStretchFactor(&chart, wanted);
+}
+
 }  // namespace
 
-ComparisonView::ComparisonView()
+ComparisonView::ComparisonView(QWidget* cards)
     : headline_(named(new LineLabel(ui_font(21, QFont::Bold)), "Headline")),
       conditions_(named(new LineLabel(ui_font(12), true), "Conditions")),
       reason_(named(new LineLabel(ui_font(12), true), "Group reason")),
@@ -44,27 +51,34 @@ ComparisonView::ComparisonView()
       logarithmic_(named(new QCheckBox("Log"), "Logarithmic")),
       chart_(named(new ComparisonChart, "Comparison charts")),
       waterfall_(named(new WaterfallChart, "Waterfall")),
-      gaps_(named(plain_label(), "Missing figures")) {
+      gaps_(named(plain_label(), "Missing figures")),
+      cards_(cards),
+      body_(scrolled(gaps_, chart_, waterfall_, cards)) {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
+  headline_->setFixedHeight(2 * QFontMetrics(ui_font(15, QFont::Bold)).height());
   waterfall_->hide();
   gaps_->setWordWrap(true);
   gaps_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   gaps_->setContentsMargins(0, 0, 0, 6);
+  auto* heading = new QVBoxLayout;
+  heading->setContentsMargins(22, 4, 22, 0);
+  heading->setSpacing(1);
+  heading->addWidget(headline_);
+  heading->addWidget(conditions_);
+  heading->addWidget(reason_);
+  heading->addLayout(make_controls());
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(22, 12, 22, 0);
+  column->setContentsMargins({});
   column->setSpacing(3);
-  column->addWidget(headline_);
-  column->addWidget(conditions_);
-  column->addWidget(reason_);
-  column->addLayout(make_controls());
-  column->addSpacing(5);
-  column->addWidget(scrolled(chart_, gaps_, waterfall_), 1);
+  column->addLayout(heading);
+  column->addWidget(body_, 1);
 }
 
 QLayout* ComparisonView::make_controls() {
   scale_->addItems(captions_of<sheets::Scale>());
   throughput_->addItems(QStringList{"Throughput: auto"} + captions_of<sheets::Throughput>());
+  for (QComboBox* box : {point_, scale_, throughput_}) box->setMinimumWidth(90);
   for (QComboBox* box : {scale_, throughput_})
     connect(box, &QComboBox::currentIndexChanged, this, &ComparisonView::refresh);
   connect(logarithmic_, &QCheckBox::toggled, this, &ComparisonView::refresh);
@@ -91,14 +105,25 @@ void ComparisonView::set_title(const QString& title) {
   if (std::exchange(title_, title) != title) refresh();
 }
 
+void ComparisonView::set_extent(Extent extent) {
+  if (std::exchange(extent_, extent) == extent) return;
+  const bool heading = extent == Extent::heading;
+  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_}) part->setHidden(heading);
+  waterfall_->setVisible(has_waterfall_ && extent == Extent::all);
+  cards_->setVisible(extent == Extent::all);
+  setSizePolicy(QSizePolicy::Preferred, heading ? QSizePolicy::Fixed : QSizePolicy::Preferred);
+}
+
 void ComparisonView::set_stale(bool stale) {
   chart_->set_faded(stale);
   waterfall_->set_faded(stale);
 }
 
 void ComparisonView::set_waterfall(const sheets::WaterfallSheet& sheet) {
-  waterfall_->setVisible(!sheet.bars.empty());
-  waterfall_->setMinimumHeight(WaterfallChart::least_height(sheet.bars.size()));
+  has_waterfall_ = !sheet.bars.empty();
+  waterfall_->setVisible(has_waterfall_ && extent_ == Extent::all);
+  const int least = WaterfallChart::least_height(sheet.bars.size());
+  want_height(*waterfall_, least, least);
   waterfall_->set_sheet(sheet);
   waterfall_->present({}, current_theme());
 }
@@ -162,10 +187,11 @@ void ComparisonView::refresh() {
   QPalette colours;
   colours.setColor(QPalette::Text, current_theme().warning);
   gaps_->setPalette(colours);
-  chart_->setMinimumHeight(ComparisonChart::least_height(comparison.rows.size()));
+  want_height(*chart_, ComparisonChart::least_height(comparison.rows.size()),
+              ComparisonChart::least_height(2 * comparison.rows.size()));
   chart_->set_options(options());
   chart_->present(state(), current_theme());
-  if (!waterfall_->isHidden()) waterfall_->present({}, current_theme());
+  if (has_waterfall_) waterfall_->present({}, current_theme());
 }
 
 }  // namespace warpmeter::gui

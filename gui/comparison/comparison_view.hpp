@@ -15,12 +15,16 @@ class ComparisonChart;
 class LineLabel;
 class WaterfallChart;
 
-/// The top of the window: headline, groups, the three charts, and why any figure is missing.
+/// The headline, the groups, why any figure is missing, the three charts, the waterfall and the cards.
 class ComparisonView : public ResultView {
   Q_OBJECT
 
  public:
-  ComparisonView();
+  /// How much of it is shown: less while another view stands below it.
+  enum class Extent : std::uint8_t { heading, charts, all };
+
+  /// It owns `cards`, which scroll with the charts.
+  explicit ComparisonView(QWidget* cards);
 
   [[nodiscard]] sheets::PanelOptions options() const;
   [[nodiscard]] const ComparisonChart& chart() const { return *chart_; }
@@ -30,6 +34,7 @@ class ComparisonView : public ResultView {
   void set_explained_headline(const QString& headline);
   /// It stands under the charts, while it has bars.
   void set_waterfall(const sheets::WaterfallSheet& sheet);
+  void set_extent(Extent extent);
   /// Fades the charts.
   void set_stale(bool stale);
 
@@ -67,6 +72,10 @@ class ComparisonView : public ResultView {
   ComparisonChart* chart_;
   WaterfallChart* waterfall_;
   QLabel* gaps_;
+  QWidget* cards_;
+  QWidget* body_;
+  Extent extent_ = Extent::all;
+  bool has_waterfall_ = false;
 };
 
 }  // namespace warpmeter::gui
