@@ -67,7 +67,8 @@ Built failed_compile(const VariantSpec& spec, const Module& module, std::string_
   const std::string log = without_resource_report(module.translation().log);
   std::string error = first_error(log);
   // ptxas would start with a mangled name, which can be longer than a line.
-  if (contains(error, "Entry function '")) error = fmt::format("the kernel {}", after(after(error, "Entry function '"), "' "));
+  if (contains(error, "Entry function '"))
+    error = fmt::format("the kernel {}", after(after(error, "Entry function '"), "' "));
   return {.spec = spec, .error = fmt::format("{}: {}", what, error), .log = log};
 }
 

@@ -230,7 +230,8 @@ std::string conditions_text(const Result& result, const Comparison& comparison) 
     if (axis.name != "grid" && axis.name != "block") parts.push_back(axis.name + " = " + axis.values[at[i]]);
   }
   for (const auto& [name, value] : result.options.set) {
-    if (!result.tuning || std::ranges::count(result.tuning->axes, name, &Axis::name) == 0) parts.push_back(fmt::format("{} = {}", name, value));
+    if (!result.tuning || std::ranges::count(result.tuning->axes, name, &Axis::name) == 0)
+      parts.push_back(fmt::format("{} = {}", name, value));
   }
   if (!result.versions.cuda.empty()) parts.push_back("CUDA " + result.versions.cuda);
   const bool own_caches = std::ranges::any_of(comparison.rows, [&](const Row& row) {

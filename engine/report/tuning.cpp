@@ -21,7 +21,8 @@ std::vector<const Tried*> standing_so(const Tuning& tuning, std::size_t point, S
   }
   const std::vector<const Tried*> right = explain::ranking(tuning, point);
   const Tried* winner = right.empty() ? nullptr : right.front();
-  std::ranges::stable_sort(all, {}, [&](const Tried* each) { return std::pair(each != winner, each->scores[point].time_ns); });
+  std::ranges::stable_sort(all, {},
+                           [&](const Tried* each) { return std::pair(each != winner, each->scores[point].time_ns); });
   return all;
 }
 

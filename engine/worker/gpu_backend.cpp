@@ -251,7 +251,8 @@ class GpuBackend final : public Backend, private measure::Supervisor {
     }
     // A tuner's finalists get the thorough check at every size, and the others never need it.
     const Depth depth = result_->options.depth;
-    measure::CheckedOutputs found = checker_->check(all, batch.detailed, depth == Depth::full ? batch.detailed : depth == Depth::times);
+    measure::CheckedOutputs found =
+        checker_->check(all, batch.detailed, depth == Depth::full ? batch.detailed : depth == Depth::times);
     if (!found.differences.empty()) run_.link->send(protocol::Compared{std::move(found.differences)});
     for (std::size_t i = 0; i < jobs_.size(); ++i) {
       run_.link->send(protocol::OutputsChecked{{jobs_[i].variant(), batch.point},

@@ -19,7 +19,7 @@ struct PreparedVariant {
   std::map<std::size_t, Launches> own_launches;
   /// By point: the same as a program's own launches, but between guard zones, for the output check.
   std::map<std::size_t, Launches> guarded_launches;
-  cuts::CountedAccesses counted_accesses;  ///< At the first point, once its instructions are counted.
+  cuts::CountedAccesses counted_accesses;       ///< At the first point, once its instructions are counted.
   std::vector<std::vector<LaunchCode>> builds;  ///< Beside Variant::builds.
   std::map<std::size_t, std::size_t> build_at;  ///< By point, where that has one.
 

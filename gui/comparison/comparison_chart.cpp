@@ -68,7 +68,8 @@ void ComparisonChart::populate() {
     return;
   }
   statuses_.clear();
-  for (const explain::Row& row : comparison_.rows) statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
+  for (const explain::Row& row : comparison_.rows)
+    statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
   lay_out();
   for (std::size_t row = 0; row < comparison_.rows.size(); ++row) add_label(row);
   const auto panels = sheets::panels_of(*state().result, comparison_, options_);

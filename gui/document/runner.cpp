@@ -87,14 +87,19 @@ void Runner::perform(workflow::Job job, Callbacks callbacks) {
               deliver([to, progress] { to->progress(progress); });
               snapshots.send_if_due();
             };
-          if (to->changed) observer.changed = [&](const Result& result) { snapshots.note(result); };
+          // A search shows its best so far, and not each round as it grows.
+          if (to->changed && !job.tune) observer.changed = [&](const Result& result) { snapshots.note(result); };
           observer.tick = [&] { snapshots.send_if_due(); };
           has_enough_ = false;
           observer.has_enough = [this] { return has_enough_.exchange(false); };
           return put(request, observer, stop);
         };
         follow(route);
-        Ending ending{workflow::perform(job, ask)};
+        workflow::Job heard = job;
+        heard.on_tuning = [&](const Result& so_far) {
+          deliver([to, result = std::make_shared<const Result>(so_far)] { to->changed(result); });
+        };
+        Ending ending{workflow::perform(std::move(heard), ask)};
         Result& result = ending.answer.result;
         if (!result.variants.empty()) ending.result = std::make_shared<const Result>(std::exchange(result, {}));
         deliver([to, ending = std::move(ending)] { to->ended(ending); });

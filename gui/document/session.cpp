@@ -10,6 +10,7 @@
 #include "os/trace.hpp"
 #include "style/widgets.hpp"
 #include "text/printable.hpp"
+#include "workflow/tuner.hpp"
 
 namespace warpmeter::gui {
 
@@ -66,7 +67,7 @@ bool Session::stale() const {
   if (draft_.problem() || !same_texts(draft_.reviewed(), result.experiment)) return true;
   const auto ticked_again = [this](const VariantKey& key) { return !state_.choices.hidden.contains(key); };
   if (origin_ == Origin::measured && std::ranges::any_of(result.options.skipped, ticked_again)) return true;
-  return result.device &&
+  return result.device && !result.tuning &&
          (with_launch_of(result.options, options_) != options_ || result.options.cache != options_.cache);
 }
 
@@ -98,7 +99,7 @@ void Session::open_builtin(const std::string& name) {
 void Session::adopt(const Result& result) {
   opening_recorded_ = true;
   draft_.open_copy(workflow::without_listed_files(result.experiment));
-  options_ = with_launch_of(result.options, options_);
+  if (!result.tuning) options_ = with_launch_of(result.options, options_);
   options_.cache = result.options.cache;
   emit options_changed();
 }
@@ -173,7 +174,7 @@ void Session::set_point(std::size_t point) {
 }
 
 void Session::regroup(const workflow::Regrouping& change) {
-  if (busy_ || !state_.result) return;
+  if (busy_ || !state_.result || state_.result->tuning) return;
   try {
     const TextFile toml = workflow::regrouped(draft_.toml(), *state_.result, change);
     state_.result = std::make_shared<const Result>(workflow::regrouped(*state_.result, change));
@@ -193,10 +194,29 @@ void Session::set_baseline(const std::string& name) {
     regroup(workflow::MakeBaseline{{state_.group, name}});
 }
 
-void Session::run() { start(Task::run, false); }
-void Session::run_with_stalls() { start(Task::run, true); }
-void Session::compile() { start(Task::inspect, false); }
-void Session::capture() { start(Task::capture, false); }
+void Session::run() { start(Task::run); }
+void Session::run_with_stalls() {
+  start(Task::run, [](workflow::Job& job) { job.request.options.stalls = true; });
+}
+void Session::compile() { start(Task::inspect); }
+void Session::capture() { start(Task::capture); }
+
+void Session::tune(const RunOptions& launch, const TuneOptions& tune) {
+  start(Task::run, [=](workflow::Job& job) {
+    job.request.options = with_launch_of(launch, job.request.options);
+    job.tune = tune;
+  });
+}
+
+void Session::write_winner() {
+  try {
+    set_toml_quietly(workflow::with_winner(draft_.toml(), *state_.result).text);
+    set_options(with_launch_of({}, options_));
+    emit editing_wanted();
+  } catch (const InputError& error) {
+    report(error.what());
+  }
+}
 
 void Session::capture_program(const ProgramSpec& program) {
   draft_.open_copy(workflow::experiment_for(program));
@@ -234,15 +254,15 @@ workflow::Job Session::job_for(Task task, Bundle experiment) const {
           .only_propose = true};
 }
 
-void Session::start(Task task, bool stalls) {
+void Session::start(Task task, const JobChange& change) {
   if (task != Task::capture && kernels_changed()) {
-    follow_kernels([=, this] { request(task, stalls); });
+    follow_kernels([=, this] { request(task, change); });
   } else {
-    request(task, stalls);
+    request(task, change);
   }
 }
 
-void Session::request(Task task, bool stalls) {
+void Session::request(Task task, const JobChange& change) {
   // The search for GPUs is always let finish. A request queued behind it is told from a later one by its generation.
   if (std::exchange(busy_, false) && diagnosis_) runs_.abandon();
   const auto current = [this, generation = ++generation_] { return generation == generation_; };
@@ -257,7 +277,7 @@ void Session::request(Task task, bool stalls) {
   }
   capturing_ = task == Task::capture;
   workflow::Job job = job_for(task, draft_.bundle());
-  job.request.options.stalls = stalls;
+  if (change) change(job);
   const Experiment& experiment = job.request.experiment.parsed;
   untick_newcomers(experiment);
   if (task == Task::run) job.request.options.skipped = to_skip(experiment, state_.choices.hidden);

@@ -72,6 +72,10 @@ class Session : public QObject {
   /// A new request replaces one under way, whose answer is dropped.
   void run();
   void run_with_stalls();
+  /// Searches the axes of `launch`, which does not become the session's own. Cancelling keeps the best so far.
+  void tune(const RunOptions& launch, const TuneOptions& tune);
+  /// Makes the winner of the search on show the draft's own values.
+  void write_winner();
   /// A lone source gets a proposed experiment once it compiles, and until then is compiled after each edit. That runs
   /// nothing and writes no file.
   void compile();
@@ -111,11 +115,12 @@ class Session : public QObject {
 
  private:
   [[nodiscard]] workflow::Job job_for(protocol::Task task, Bundle experiment) const;
-  void start(protocol::Task task, bool stalls);
+  using JobChange = std::function<void(workflow::Job&)>;
+  void start(protocol::Task task, const JobChange& change = {});
   [[nodiscard]] bool kernels_changed() const;
   /// Brings the .toml in step with the sources, and then calls `next`, unless that was cancelled.
   void follow_kernels(std::function<void()> next);
-  void request(protocol::Task task, bool stalls);
+  void request(protocol::Task task, const JobChange& change);
   void look_there();
   void take_progress(const protocol::Progress& progress);
   void end(protocol::Task task, const Ending& ending);
@@ -145,8 +150,8 @@ class Session : public QObject {
   std::optional<protocol::Diagnosis> diagnosis_;
   workflow::Proposed proposed_;
   bool capture_declined_ = false;
-  std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
-  Bundle asked_;                   ///< The experiment of the last job.
+  std::set<VariantKey> unticked_;   ///< By the experiment, once each, so that a user's tick then holds.
+  Bundle asked_;                    ///< The experiment of the last job.
   std::vector<TextFile> followed_;  ///< The sources that the .toml was last in step with.
   bool asked_for_editing_ = false;
   QTimer typing_pause_;

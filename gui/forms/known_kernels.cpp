@@ -85,6 +85,12 @@ class ArgumentCheck {
   std::vector<MissingArgument> missing_;
 };
 
+/// A kernel with a {NAME} is compiled under another name.
+bool is_built_from(const Variant& built, const VariantSpec& spec) {
+  return spec.kernel == built.kernel ||
+         (contains(spec.kernel, "{") && built.key() == VariantKey{spec.group, spec.name});
+}
+
 }  // namespace
 
 std::vector<VariantSpec> known_kernels(const std::vector<TextFile>& sources, const Result* result) {
@@ -114,7 +120,7 @@ std::vector<MissingArgument> missing_arguments(const Experiment& experiment, std
     for (std::size_t i = 0; i < experiment.variants.size(); ++i) {
       const VariantSpec& spec = experiment.variants[i];
       // What a replayed launch does not state, it takes from its capture.
-      if (!spec.replay.empty() || spec.kernel != built.kernel || variant.value_or(i) != i) continue;
+      if (!spec.replay.empty() || !is_built_from(built, spec) || variant.value_or(i) != i) continue;
       const Setup setup = setup_of(experiment, spec);
       if (bundle_path(setup.source) == bundle_path(built.source)) arguments.check(setup, *built.code);
     }

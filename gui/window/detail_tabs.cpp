@@ -11,6 +11,7 @@
 #include "roofline/roofline_view.hpp"
 #include "style/widgets.hpp"
 #include "sweep/sweep_view.hpp"
+#include "tune/tuning_view.hpp"
 #include "view/chart.hpp"
 #include "window/run_actions.hpp"
 
@@ -27,6 +28,7 @@ DetailTabs::DetailTabs(Session& session, RunActions& actions, const FindingActio
   add_view<BuildLogView>("Build log");
   findings_ = new FindingsView(CardSize::whole, finding_actions);
   add_page("Findings", findings_);
+  add_tuning(actions);
 }
 
 void DetailTabs::add_page(const QString& title, QWidget* page) {
@@ -58,6 +60,12 @@ void DetailTabs::add_sweep(RunActions& actions) {
   connect(sweep, &SweepView::run_point_wanted, &actions, &RunActions::run_point);
   connect(&actions, &RunActions::sweep_started, this, [this, sweep] { raise_page(sweep); });
   connect(session_, &Session::diagnosed, sweep, [this, sweep] { sweep->set_can_measure(session_->can_run()); });
+}
+
+void DetailTabs::add_tuning(RunActions& actions) {
+  auto* tuning = add_view<TuningView>("Tuning");
+  connect(tuning, &TuningView::write_wanted, session_, &Session::write_winner);
+  connect(&actions, &RunActions::tuning_started, this, [this, tuning] { raise_page(tuning); });
 }
 
 void DetailTabs::add_figures(RunActions& actions) {

@@ -36,6 +36,7 @@ class DetailTabs : public Drawer {
   template <class View>
   View* add_view(const QString& title);
   void add_sweep(RunActions& actions);
+  void add_tuning(RunActions& actions);
   void add_figures(RunActions& actions);
   void add_history();
 

@@ -29,6 +29,7 @@ RunActions::RunActions(Session& session, QWidget& window)
       run_(make_action("&Run", Qt::Key_F5, this)),
       cancel_(make_action("Ca&ncel", Qt::SHIFT | Qt::Key_F5, this)),
       sweep_(make_action("&Sweep…", Qt::Key_F6, this)),
+      tune_(make_action("Tun&e…", Qt::SHIFT | Qt::Key_F6, this)),
       capture_(make_action("Capture the &program's launches…", QKeySequence("Ctrl+Shift+F5"), this)),
       program_(make_action("Run &a program…", QKeySequence("Ctrl+Alt+P"), this)),
       stop_program_(make_action("Stop and &measure", QKeySequence("Ctrl+Alt+M"), this)),
@@ -44,6 +45,8 @@ RunActions::RunActions(Session& session, QWidget& window)
   connect(delete_capture_, &QAction::triggered, this, [this] { ask_to_delete_capture(*session_, window_); });
   connect(cancel_, &QAction::triggered, &session, &Session::cancel);
   connect(sweep_, &QAction::triggered, this, &RunActions::ask_for_sweep);
+  connect(tune_, &QAction::triggered, this, &RunActions::ask_to_tune);
+  connect(&session.draft(), &Draft::opened, this, [this] { last_tuning_.reset(); });
   for (QAction* action : {warm_, counters_, cuts_})
     connect(action, &QAction::triggered, this, &RunActions::send_switches);
   connect(&live_, &LiveRunner::run_wanted, this, &RunActions::run_or_compile);
@@ -52,7 +55,7 @@ RunActions::RunActions(Session& session, QWidget& window)
 }
 
 void RunActions::fill(QMenu& menu) {
-  menu.addActions({run_, cancel_, sweep_});
+  menu.addActions({run_, cancel_, sweep_, tune_});
   menu.addAction("&Compile only", Qt::Key_F7, session_, &Session::compile);
   menu.addAction(live_.action());
   menu.addSeparator();
@@ -61,7 +64,7 @@ void RunActions::fill(QMenu& menu) {
   menu.addActions({warm_, counters_, cuts_});
   menu.addAction("Time &limit…", QKeySequence("Ctrl+Alt+L"), this, &RunActions::ask_for_time_limit);
   menu.addAction("&Tolerance…", QKeySequence("Ctrl+Alt+O"), this, &RunActions::ask_for_tolerance);
-  menu.addAction("R&eset launch and sweep", QKeySequence("Ctrl+0"), this, &RunActions::reset_launch);
+  menu.addAction("Reset launc&h and sweep", QKeySequence("Ctrl+0"), this, &RunActions::reset_launch);
   menu.addSeparator();
   menu.addAction("Look for &GPUs again", QKeySequence("Ctrl+Alt+G"), session_, &Session::look_for_gpus);
 }
@@ -69,7 +72,7 @@ void RunActions::fill(QMenu& menu) {
 void RunActions::update() {
   const auto& diagnosis = session_->diagnosis();
   const QString obstacle = diagnosis ? qs(diagnosis->cannot_run.value_or("")) : "Looking for a GPU";
-  for (QAction* action : {run_, sweep_, capture_, program_}) {
+  for (QAction* action : {run_, sweep_, tune_, capture_, program_}) {
     action->setEnabled(session_->can_run());
     action->setToolTip(plain_tip(obstacle.isEmpty() ? action->shortcut().toString() : obstacle));
   }
@@ -114,6 +117,27 @@ void RunActions::ask_for_sweep() {
     session_->set_options(options);
     run_or_offer_capture(*session_, window_);
     emit sweep_started();
+  });
+  dialog->open();
+}
+
+void RunActions::ask_to_tune() {
+  if (session_->draft().problem()) {
+    session_->run();
+    return;
+  }
+  TuneRequest last = last_tuning_.value_or(TuneRequest{session_->options()});
+  last.options = with_launch_of(last.options, session_->options());
+  const std::vector<Device>& devices = session_->diagnosis()->devices;
+  const auto device = std::ranges::find(devices, last.options.device, &Device::ordinal);
+  auto* dialog = new TuneDialog(session_->draft().reviewed().parsed, last,
+                                device == devices.end() ? 1 : device->sm_count, window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &TuneDialog::chosen, this, [this](const TuneRequest& request) {
+    last_tuning_ = request;
+    live_.cancel();
+    session_->tune(request.options, request.tune);
+    emit tuning_started();
   });
   dialog->open();
 }

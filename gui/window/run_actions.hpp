@@ -4,6 +4,7 @@
 
 #include "document/live_runner.hpp"
 #include "document/session.hpp"
+#include "tune/tune_dialog.hpp"
 
 class QMenu;
 
@@ -30,11 +31,13 @@ class RunActions : public QObject {
 
  signals:
   void sweep_started();
+  void tuning_started();
   void program_wanted();
 
  private:
   void run_or_compile();
   void ask_for_sweep();
+  void ask_to_tune();
   void ask_for_time_limit();
   void ask_for_tolerance();
   void reset_launch();
@@ -47,6 +50,7 @@ class RunActions : public QObject {
   QAction* run_;
   QAction* cancel_;
   QAction* sweep_;
+  QAction* tune_;
   QAction* capture_;
   QAction* program_;
   QAction* stop_program_;
@@ -54,6 +58,7 @@ class RunActions : public QObject {
   QAction* warm_;
   QAction* counters_;
   QAction* cuts_;
+  std::optional<TuneRequest> last_tuning_;  ///< Of this draft.
 };
 
 }  // namespace warpmeter::gui

@@ -31,12 +31,13 @@ const probe = () => {)" + script + R"(};
 addEventListener("load", () => { document.body.textContent = "ANSWER" + plain(JSON.stringify(probe())); });
 </script>)");
     // Its sandbox cannot start as root, nor in most containers.
-    const os::Finished finished = os::run(
-        {.arguments = {browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-                       "--disable-background-networking", "--disable-component-update", "--no-first-run",
-                       "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,720",
-                       "--user-data-dir=" + (folder_.path() / "profile").string(), "--dump-dom", "file://" + file.string()}},
-        std::chrono::minutes(2));
+    const os::Finished finished =
+        os::run({.arguments = {browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+                               "--disable-background-networking", "--disable-component-update", "--no-first-run",
+                               "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,720",
+                               "--user-data-dir=" + (folder_.path() / "profile").string(), "--dump-dom",
+                               "file://" + file.string()}},
+                std::chrono::minutes(2));
     const std::string_view answer = after(finished.output, "<body>ANSWER");
     if (answer.empty()) throw std::runtime_error("The page gave no answer: " + finished.output.substr(0, 2000));
     return nlohmann::json::parse(until(answer, "<"));
@@ -104,11 +105,13 @@ TEST(WebPageText, AWrongOutputIsMarked) {
 }
 
 TEST(WebPageText, TheCommandLineWritesSweepsTablesAndCodeThatWasNotRun) {
-  EXPECT_TRUE(says(test::cli({"show", "conditional-atomic", "--html", "-"}).text, {"<!DOCTYPE html>", "over the sweep"}));
+  EXPECT_TRUE(
+      says(test::cli({"show", "conditional-atomic", "--html", "-"}).text, {"<!DOCTYPE html>", "over the sweep"}));
   EXPECT_TRUE(says(test::cli({"show", "instruction-table", "--html", "-"}).text, {"<td>", "popcount"}));
   const os::ScratchFolder folder;
   const std::string source = folder.put("k.cu", "__global__ void k(int* out) { *out = 1; }").string();
-  EXPECT_TRUE(says(test::cli({"inspect", source, "--html", "-"}, {test::no_gpu}).text, {"Compiled, and not run", "STG"}));
+  EXPECT_TRUE(
+      says(test::cli({"inspect", source, "--html", "-"}, {test::no_gpu}).text, {"Compiled, and not run", "STG"}));
   EXPECT_EQ(test::cli({"inspect", source, "--html", source}, {test::no_gpu}).status, 2);
 }
 
