@@ -93,7 +93,17 @@ class Tuner {
     tuning_.resumed = tuning_.tried.size();
   }
 
-  /// Times from another GPU or compiler say nothing here.
+  /// Only the worker sees the GPU, the compiler and the headers outside the experiment. Any change shows here.
+  [[nodiscard]] bool is_as_resumed(const Result& result, const Configurations& round) const {
+    for (std::size_t i = 0; i < round.size(); ++i) {
+      const auto known = places_.find(round[i]);
+      if (known != places_.end() &&
+          tuning_.tried[known->second].scores.front().digest != result.variants[i].points.front().digest)
+        return false;
+    }
+    return machine_ == machine_of(result);
+  }
+
   void forget_resumed() {
     order_ = SearchOrder(space_.allowed);
     order_.remove([this](const Configuration& each) { return each == space_.start; });
@@ -228,7 +238,7 @@ class Tuner {
     shown_ = insisting((*ask_)(request)).result;
   }
 
-  /// False if the round showed that what was resumed is from another machine, and so counts for nothing.
+  /// False if the round showed that what was resumed is out of date, and so counts for nothing.
   bool measure(const Configurations& round, Depth depth, const Configurations& ahead) {
     protocol::Request request = request_;
     request.options.configurations = round;
@@ -240,7 +250,7 @@ class Tuner {
     client::Answer answer = (*ask_)(request);
     const Result& result = answer.result;
     if (result.variants.size() == round.size()) {
-      if (!machine_.empty() && machine_ != machine_of(result)) {
+      if (tuning_.resumed > 0 && shown_.variants.empty() && !is_as_resumed(result, round)) {
         forget_resumed();
         insisting(std::move(answer));
         return false;

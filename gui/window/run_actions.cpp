@@ -29,7 +29,7 @@ RunActions::RunActions(Session& session, QWidget& window)
       run_(make_action("&Run", Qt::Key_F5, this)),
       cancel_(make_action("Ca&ncel", Qt::SHIFT | Qt::Key_F5, this)),
       sweep_(make_action("&Sweep…", Qt::Key_F6, this)),
-      tune_(make_action("Tun&e…", Qt::SHIFT | Qt::Key_F6, this)),
+      tune_(make_action("Tun&e…", QKeySequence("Ctrl+Shift+F6"), this)),
       capture_(make_action("Capture the &program's launches…", QKeySequence("Ctrl+Shift+F5"), this)),
       program_(make_action("Run &a program…", QKeySequence("Ctrl+Alt+P"), this)),
       stop_program_(make_action("Stop and &measure", QKeySequence("Ctrl+Alt+M"), this)),

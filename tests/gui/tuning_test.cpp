@@ -62,7 +62,7 @@ TEST_F(GpuTuningWindow, ASearchShowsItsBestSoFarIsCancelledAndGoesOn) {
   WARPMETER_NEEDS_GPU();
   open(WARPMETER_TEST_DATA "/tuning/gemm.toml", true);
   const auto tuning = [&] { return session().state().result ? session().state().result->tuning : std::nullopt; };
-  press("Shift+F6");
+  press("Ctrl+Shift+F6");
   type("Values of n", "512, 1024, 2048");
   click("Start afresh");
   click("Start tuning");
@@ -76,7 +76,7 @@ TEST_F(GpuTuningWindow, ASearchShowsItsBestSoFarIsCancelledAndGoesOn) {
   QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
   window->activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
-  press("Shift+F6");
+  press("Ctrl+Shift+F6");
   click("Start tuning");
   ASSERT_TRUE(eventually([&] { return !session().busy(); }));
   EXPECT_EQ(tuning()->resumed, measured);
