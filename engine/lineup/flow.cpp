@@ -127,6 +127,14 @@ Link link_between(const Observed& earlier, const Observed& later) {
   return link;
 }
 
+std::set<const Observed*> producers_of(const Observed& observed, Link least) {
+  std::set<const Observed*> producers;
+  for (const Touch& touch : observed.touches) {
+    if (touch.producer != nullptr && link_between(*touch.producer, observed) >= least) producers.insert(touch.producer);
+  }
+  return producers;
+}
+
 std::vector<Observed> observe_launches(const Capture& capture, const OwnKernels& kernels) {
   const bool any_on_chosen = !std::ranges::all_of(capture.launches, &CapturedLaunch::other_gpu);
   std::vector<Observed> all;

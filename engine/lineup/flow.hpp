@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -56,6 +57,9 @@ enum class Link : std::uint8_t {
 };
 
 Link link_between(const Observed& earlier, const Observed& later);
+
+/// Those that it is linked to at least so closely.
+std::set<const Observed*> producers_of(const Observed& observed, Link least);
 
 /// Whether the later one is pointed at a further part of an input, and goes on where the earlier one stopped writing.
 bool completes(const Observed& earlier, const Observed& later);

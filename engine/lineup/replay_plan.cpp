@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstring>
 #include <ranges>
-#include <set>
 
 #include "stats/interval.hpp"
 
@@ -22,9 +21,11 @@ struct Stretch {
   std::optional<Layout> element;
   bool is_result = false;  ///< It is written, and no later launch reads it.
   bool is_read = false;
-  std::string sample;  ///< Of a result.
+  std::string sample;                        ///< Of a result.
+  std::optional<std::uint64_t> changed_end;  ///< Where the program's launch stopped changing it, if that is known.
 
   [[nodiscard]] std::uint64_t bytes() const { return end - address; }
+  [[nodiscard]] std::uint64_t reached() const { return std::clamp(changed_end.value_or(end), address, end) - address; }
 };
 
 Layout layout_of(Scalar scalar) { return {std::string(name_of(scalar)), size_of(scalar), {{.scalar = scalar}}}; }
@@ -140,6 +141,7 @@ class Cutter {
       const CapturedMemory& memory = launch.memory[use.memory];
       Stretch stretch{memory.symbol, launch.cubin, memory.address + use.offset, memory.address + use.offset + use.bytes,
                       use.name};
+      if (use.changed != 0 && chain_->size() == 1) stretch.changed_end = memory.address + use.changed;
       if (!memory.symbol.empty()) stretch.end = memory.address + memory.bytes;
       const Layout* element = own == nullptr ? nullptr : element_named(*own->code, use.name);
       if (element != nullptr && !element->fields.empty()) stretch.element = *element;
@@ -198,8 +200,9 @@ class OutputNamer {
       if (stretch.is_result && !stretch.name.empty() && std::ranges::count(known_, stretch.name, &Stretch::name) == 0)
         known_.push_back(stretch);
       const CapturedMemory& memory = cutter.memory_of(stretch);
-      if (stretch.is_result && stretch.bytes() == memory.bytes) filled_.emplace(memory.address, memory.bytes);
-      if (stretch.is_result) lengths_.insert(stretch.bytes());
+      if (!stretch.is_result) continue;
+      if (stretch.bytes() == memory.bytes) filled_.emplace(memory.address, memory.bytes);
+      reached_[stretch.bytes()] = std::max(reached_[stretch.bytes()], stretch.reached());
     }
   }
 
@@ -239,18 +242,20 @@ class OutputNamer {
     if (twin != known_.end()) std::tie(stretch.name, stretch.element) = std::tie(twin->name, twin->element);
   }
 
-  /// A survey sees only as far as a kernel writes, and a wrong one may stop short.
+  /// A survey sees only as far as a kernel writes, and a wrong one may stop short. A rival that stopped there too only
+  /// has a larger buffer.
   void find_true_length(Cutter& cutter, Stretch& stretch) const {
-    if (const auto whole = filled_.find(stretch.address);
-        whole != filled_.end() && cutter.lengthen(stretch, whole->second))
-      return;
-    const auto longer = lengths_.upper_bound(stretch.bytes());
-    if (longer != lengths_.end() && *longer - stretch.bytes() <= stretch.bytes() / 8) cutter.lengthen(stretch, *longer);
+    const auto lengthen = [&](std::uint64_t bytes) {
+      return bytes == stretch.bytes() || (reached_.at(bytes) > stretch.bytes() && cutter.lengthen(stretch, bytes));
+    };
+    if (const auto whole = filled_.find(stretch.address); whole != filled_.end() && lengthen(whole->second)) return;
+    const auto longer = reached_.upper_bound(stretch.bytes());
+    if (longer != reached_.end() && longer->first - stretch.bytes() <= stretch.bytes() / 8) lengthen(longer->first);
   }
 
   std::vector<Stretch> known_;
-  std::map<std::uint64_t, std::uint64_t> filled_;  ///< Allocations that some rival writes to their end.
-  std::set<std::uint64_t> lengths_;
+  std::map<std::uint64_t, std::uint64_t> filled_;   ///< Allocations that some rival writes to their end.
+  std::map<std::uint64_t, std::uint64_t> reached_;  ///< By the length of a result: the furthest that a rival wrote it.
 };
 
 bool same_contents(const BufferPlan& planned, const CapturedMemory& memory) {

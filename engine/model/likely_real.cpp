@@ -9,9 +9,10 @@ namespace warpmeter {
 namespace {
 
 /// In an array of numbers of `size` bytes, odd and even elements look alike. In one of wider numbers, one of the two is
-/// the low end of a mantissa.
+/// the low end of a mantissa, or the high end of integers that rise slowly.
 bool halves_look_alike(std::span<const std::byte> sample, std::size_t size) {
   std::array<std::array<double, 17>, 2> counts{};
+  std::array<double, 2> repeats{};
   double total = 0;
   for (std::size_t at = 0; at + (2 * size) <= sample.size(); at += 2 * size) {
     if (std::ranges::all_of(sample.subspan(at, 2 * size), [](std::byte each) { return each == std::byte{}; })) continue;
@@ -20,11 +21,13 @@ bool halves_look_alike(std::span<const std::byte> sample, std::size_t size) {
       const auto number = sample.subspan(at + (half * size), size);
       const bool zero = std::ranges::all_of(number, [](std::byte each) { return each == std::byte{}; });
       ++counts.at(half).at(zero ? 16 : (std::to_integer<std::size_t>(number.back()) & 0x7fU) / 8);
+      if (at > 0 && std::ranges::equal(number, sample.subspan(at + (half * size) - (2 * size), size)))
+        ++repeats.at(half);
     }
   }
   const double shared = std::transform_reduce(counts[0].begin(), counts[0].end(), counts[1].begin(), 0.0, std::plus(),
                                               [](double a, double b) { return std::min(a, b); });
-  return shared >= 0.6 * total;
+  return shared >= 0.6 * total && repeats[1] - repeats[0] <= 0.5 * total;
 }
 
 /// Whether they are of an everyday size, and their middle half lies within that many powers of two.

@@ -495,6 +495,19 @@ TEST_F(Lineup, RivalsOutputsGetOneNameAndTypeAndTheRestOfTheirMemoryComesAlong) 
               ElementsAre("output float 4096", "buffer 1 float 4096", "other memory uint8 32768"));
 }
 
+TEST_F(Lineup, AnOutputIsLengthenedOnlyWhereARivalWroteFurther) {
+  constexpr std::uint64_t short_bytes = usual_bytes - 1024;
+  launch("library", {{in}, {middle}}).uses[1].bytes = short_bytes;
+  MemoryUse& rivals = launch_own("sum_tile", in, out, 4096).uses[1];
+  const auto length = [&] {
+    const std::vector<lineup::Chain> chains{{capture.launches.data()}, {&capture.launches[1]}};
+    return lineup::replays_of(chains, source())[0][0].placed[0].buffer.bytes();
+  };
+  EXPECT_EQ(length(), usual_bytes);
+  rivals.changed = short_bytes;
+  EXPECT_EQ(length(), short_bytes);
+}
+
 TEST(ReadableName, ALibrarysKernelIsNamedByWhatItDoes) {
   using lineup::readable_name;
   EXPECT_EQ(

@@ -31,6 +31,8 @@ TEST(LikelyReal, WholeFloatsAreFloatsAndIntegersAreNoReals) {
   EXPECT_EQ(guessed(Scalar::f32, [](std::mt19937& random) { return 1 + std::uniform_real_distribution()(random); }),
             Scalar::f32);
   EXPECT_EQ(guessed(Scalar::i32, [](std::mt19937& random) { return random() % 100000; }), std::nullopt);
+  EXPECT_EQ(guessed(Scalar::i32, [i = 0](std::mt19937&) mutable { return 0x055d0000 + (++i % 2048); }), std::nullopt)
+      << "a slow rise is no pair of halves";
   EXPECT_EQ(guessed(Scalar::i64, [](std::mt19937& random) { return random() % 1000; }), std::nullopt);
   EXPECT_EQ(guessed(Scalar::u32, [](std::mt19937& random) { return random(); }), std::nullopt);
 }

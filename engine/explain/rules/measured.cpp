@@ -130,7 +130,7 @@ std::pair<FindingId, bool> cause_in(const Pair& pair, CutKind kind) {
 
 /// What the survey saw, for the causes that have no rule to describe them.
 std::vector<Evidence> surveyed_evidence(const Pair& pair, FindingId id) {
-  const auto figure = [&](const char* label, double CutStudy::*field) {
+  const auto figure = [&](const char* label, double CutStudy::* field) {
     return pair.evidence(label, [&](const Subject& each) { return with_prefix(study_of(each).*field); });
   };
   if (id == FindingId::bytes_in_flight || id == FindingId::no_overlap) {
@@ -147,7 +147,7 @@ std::vector<Evidence> surveyed_evidence(const Pair& pair, FindingId id) {
             {"Needed on each SM to fill DRAM", size_text(static_cast<std::uint64_t>(needed))}};
   }
   if (id == FindingId::imbalance || id == FindingId::tail) {
-    const auto length = [&](const char* label, double BlockTimes::*field) {
+    const auto length = [&](const char* label, double BlockTimes::* field) {
       return pair.evidence(label, [&](const Subject& each) {
         return study_of(each).blocks ? duration_text(*study_of(each).blocks.*field) : "not known";
       });
