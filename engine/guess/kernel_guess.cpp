@@ -127,26 +127,30 @@ void find_sizes(KernelGuess guess, std::set<std::string>& sizes) {
   }
 }
 
+/// The best block that keeps its threads inside the buffers. `sound` gets the first with which they do not fault.
+std::optional<KernelGuess> with_best_block(KernelGuess guess, std::optional<KernelGuess>& sound) {
+  std::optional<KernelGuess> inside;
+  for (const Dim3& block : guess.hints.blocks) {
+    guess.block = block;
+    KernelGuess trial = tried(guess);
+    if (trial.footprint.faults) continue;
+    if (trial.footprint.endless) return inside.value_or(trial);
+    if (!sound) sound = trial;
+    // The last block may hang over the end.
+    if (reach_of(trial) > trial.elements() + static_cast<std::uint64_t>(volume(block))) continue;
+    // Many blocks stay inside a matrix's tile, and only the one that the kernel was written for fills it.
+    if (guess.hints.tile[1] == 0 || reach_of(trial, true) == trial.elements()) return trial;
+    if (!inside) inside = std::move(trial);
+  }
+  return inside;
+}
+
 KernelGuess with_best_launch(KernelGuess guess) {
   std::optional<KernelGuess> sound;
-  std::optional<KernelGuess> inside;
   for (const bool block_per_row : {false, true}) {
     if (block_per_row && (guess.hints.rank > 1 || guess.domain.rank != 2 || !guess.stated.grid.empty())) break;
-    for (const Dim3& block : guess.hints.blocks) {
-      guess.block = block;
-      guess.block_per_row = block_per_row;
-      KernelGuess trial = tried(guess);
-      if (trial.footprint.faults) continue;
-      // The last block may hang over the end.
-      const std::uint64_t room = trial.elements() + static_cast<std::uint64_t>(volume(block));
-      if (!sound) sound = trial;
-      if (!trial.footprint.endless && reach_of(trial) > room) continue;
-      // Many blocks stay inside a matrix's tile, and only the one that the kernel was written for fills it.
-      if (trial.footprint.endless || guess.hints.tile[1] == 0 || reach_of(trial, true) == trial.elements())
-        return trial.footprint.endless && inside ? *inside : trial;
-      if (!inside) inside = std::move(trial);
-    }
-    if (inside) return *inside;
+    guess.block_per_row = block_per_row;
+    if (std::optional<KernelGuess> best = with_best_block(guess, sound)) return std::move(*best);
   }
   guess.block = guess.hints.blocks.front();
   guess.block_per_row = false;

@@ -193,6 +193,12 @@ void name_groups(std::vector<Group>& groups) {
   }
 }
 
+/// A library's single launch at one size may well take longer than at the next.
+void put_largest_first(std::vector<Group>& groups) {
+  std::ranges::stable_sort(groups, std::greater(),
+                           [](const Group& group) { return std::pair(group.members.size() > 1, group.extent()); });
+}
+
 void keep_longest(std::vector<Group>& groups, Units& units) {
   // What the author has named is always wanted.
   const std::size_t most_groups = units.from_ranges ? most_variants : 4;
@@ -239,10 +245,8 @@ Lineup line_up(Units& units, const os::PageReader& pages) {
     std::ranges::transform(sweep->values, std::back_inserter(lineup.sweep->values), number_text);
     ticked = swept_candidates(*sweep, all);
   } else {
-    for (const Series& series : all) set_self_tests_aside(series);
-    for (const Series& series : all) {
-      if (!size_by_size) shorten_passes(series, units);
-    }
+    std::ranges::for_each(all, set_self_tests_aside);
+    for (const Series& series : size_by_size ? std::span<const Series>() : all) shorten_passes(series, units);
   }
   std::erase_if(units.all, [](const Unit& unit) { return unit.launches.empty(); });
   for (const Unit& unit : units.all) {
@@ -256,10 +260,7 @@ Lineup line_up(Units& units, const os::PageReader& pages) {
   } else {
     groups = groups_by_data(std::move(ticked), swept ? Rivalry({}, pages) : at_each_size);
   }
-  // A library's single launch at one size may well take longer than at the next.
-  if (size_by_size)
-    std::ranges::stable_sort(groups, std::greater(),
-                             [](const Group& group) { return std::pair(group.members.size() > 1, group.extent()); });
+  if (size_by_size) put_largest_first(groups);
   keep_longest(groups, units);
   name_groups(groups);
   for (Group& group : groups) {
