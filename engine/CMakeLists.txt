@@ -5,7 +5,7 @@ endif()
 
 # A static library is linked a unit at a time, and the injected library must not come to need toml++.
 set_source_files_properties(text/demangle.cpp text/strings.cpp text/units.cpp PROPERTIES UNITY_GROUP injected)
-file(GLOB toml_sources formats/toml_*.cpp formats/experiment_file.cpp)
+file(GLOB toml_sources formats/toml_*.cpp formats/experiment_file.cpp formats/figure_style.cpp)
 set_source_files_properties(${toml_sources} PROPERTIES UNITY_GROUP toml)
 set_source_files_properties(formats/result_file.cpp formats/result_reader.cpp PROPERTIES UNITY_GROUP result_file)
 set_source_files_properties(formats/json.cpp formats/calibration_file.cpp PROPERTIES UNITY_GROUP json)

@@ -126,7 +126,9 @@ class FindingSearch {
                           finding.id == FindingId::overlap;
     if (of_whole || (finding.evidence.empty() && finding.places.empty())) return;
     for (const std::string& name : {finding.variants.front(), finding.against}) {
-      const Variant* variant = name.empty() ? nullptr : row_of(name).variant;
+      // An output may have been held against a variant that is hidden.
+      const auto row = std::ranges::find(comparison_->rows, name, [](const Row& each) { return each.variant->name; });
+      const Variant* variant = row == comparison_->rows.end() ? nullptr : row->variant;
       if (variant == nullptr || variant->launches.empty()) continue;
       const bool all_listed = !variant->launch_code.empty();
       finding.text += fmt::format(" {} is {} launches: its times and {} are of all, and its {} are of the longest, {}.",

@@ -311,7 +311,9 @@ void ExperimentEdit::set_flags(std::size_t index, std::span<const std::string> f
   put(path, flags.empty() ? "" : toml_values::texts(flags));
 }
 
-void ExperimentEdit::set_ticked(std::size_t index, bool ticked) { put(path_of(index) / "ticked", ticked ? "" : "false"); }
+void ExperimentEdit::set_ticked(std::size_t index, bool ticked) {
+  put(path_of(index) / "ticked", ticked ? "" : "false");
+}
 
 void ExperimentEdit::set_arch(std::size_t index, const std::string& arch) {
   const TomlPath path = path_of(index) / "arch";

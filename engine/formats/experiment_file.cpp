@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formats/figure_style.hpp"
 #include "formats/toml_reader.hpp"
 #include "os/errors.hpp"
 #include "text/strings.hpp"
@@ -286,14 +287,6 @@ std::uint32_t count_at(const toml::table& row, std::string_view key, std::uint32
   return static_cast<std::uint32_t>(count);
 }
 
-std::vector<std::string> texts_at(const toml::table& row, std::string_view key) {
-  const toml::node* node = row.get(key);
-  if (node == nullptr) return {};
-  if (!node->is_string() && !(node->is_array() && node->is_homogeneous<std::string>()))
-    fail(*node, fmt::format("{} must be a text or a list of texts. Put each in quotes.", key));
-  return expressions(*node, key);
-}
-
 VariantKey key_of(const toml::table& variant) {
   const std::string name = text_at(variant, "name");
   return {text_at(variant, "group"), name.empty() ? std::string(trimmed(text_at(variant, "kernel"))) : name};
@@ -402,7 +395,9 @@ Experiment parse_experiment(std::string_view text, const std::string& file) {
   const toml::table root = parse(text, file);
   check_format(root);
   allow_only(root, {"format", "title", "description", "source", "params", "launch", "args", "work", "variant",
-                    "library", "memcpy_bytes", "check", "capture", "program", "group"});
+                    "library", "memcpy_bytes", "check", "capture", "program", "group", "figure"});
+  // Only figures read it, but its mistakes are told with the others.
+  if (root.contains("figure")) figure_style_of(TextFile{file, std::string(text)});
   Experiment experiment{.file = file,
                         .title = text_at(root, "title"),
                         .description = std::string(trimmed(text_at(root, "description"))),

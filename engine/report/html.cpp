@@ -54,9 +54,10 @@ std::string finding_html(const Result& result, const explain::Comparison& compar
 std::string sweep_html(const Result& result, const explain::Comparison& comparison, const explain::Choices& choices) {
   if (result.axes.empty() || !result.device) return {};
   const std::vector<explain::Comparison> points = sheets::compare_points(result, comparison.group, choices);
-  return fmt::format("<h3>{}</h3>\n{}{}", html_text(explain::sweep_headline(result, points)),
-                     paragraph("note", "GPU time over the sweep. * marks each variant's best, and ! an output that differs."),
-                     as_html(sweep_table(result, points)));
+  return fmt::format(
+      "<h3>{}</h3>\n{}{}", html_text(explain::sweep_headline(result, points)),
+      paragraph("note", "GPU time over the sweep. * marks each variant's best, and ! an output that differs."),
+      as_html(sweep_table(result, points)));
 }
 
 /// Adds the group's measured costs to `costs`.
@@ -71,7 +72,8 @@ std::string group_html(const Result& result, const explain::Comparison& comparis
                                  paragraph("note", explain::conditions_text(result, comparison)),
                                  paragraph("note", comparison.reason));
   for (const std::string& gap : sheets::gaps_in(result, comparison)) html += paragraph("warning", gap);
-  html += charts_html(result, comparison) + waterfall_html(sheets::waterfall_sheet(ladder)) + "<div class=\"findings\">";
+  html +=
+      charts_html(result, comparison) + waterfall_html(sheets::waterfall_sheet(ladder)) + "<div class=\"findings\">";
   for (const explain::Finding& finding : findings) html += finding_html(result, comparison, finding);
   return html + "</div>\n" + sweep_html(result, comparison, choices) + "</section>\n";
 }
@@ -82,7 +84,8 @@ std::string body_html(const Result& result, std::size_t point, const explain::Ch
   std::vector<explain::Comparison> comparisons;
   std::vector<sheets::LineCost> costs;
   for (const std::string& group : groups_of(result))
-    html += group_html(result, comparisons.emplace_back(explain::compare(result, group, point, choices)), choices, costs);
+    html +=
+        group_html(result, comparisons.emplace_back(explain::compare(result, group, point, choices)), choices, costs);
   return html + code_html(result, comparisons, costs);
 }
 
@@ -90,7 +93,8 @@ std::string body_html(const Result& result, std::size_t point, const explain::Ch
 
 // The policy makes the browser refuse every request, whatever a result holds.
 std::string result_html(const Result& result, std::size_t point, const explain::Choices& choices) {
-  return fmt::format(R"(<!DOCTYPE html>
+  return fmt::format(
+      R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -103,10 +107,9 @@ std::string result_html(const Result& result, std::size_t point, const explain::
 <script>
 {6}</script></body></html>
 )",
-                     html_text(result.title), web_page_files()[0].content,
-                     paragraph("text", result.experiment.parsed.description),
-                     paragraph("note", result.device ? explain::recorded_text(result) : "Compiled, and not run"),
-                     body_html(result, point, choices), html_text(result.versions.warpmeter), web_page_files()[1].content);
+      html_text(result.title), web_page_files()[0].content, paragraph("text", result.experiment.parsed.description),
+      paragraph("note", result.device ? explain::recorded_text(result) : "Compiled, and not run"),
+      body_html(result, point, choices), html_text(result.versions.warpmeter), web_page_files()[1].content);
 }
 
 }  // namespace warpmeter::report

@@ -7,7 +7,9 @@
 namespace warpmeter::report {
 namespace {
 
-std::string colour_style(std::size_t ordinal) { return fmt::format("--colour:#{:06x}", sheets::variant_colour(ordinal)); }
+std::string colour_style(std::size_t ordinal) {
+  return fmt::format("--colour:#{:06x}", sheets::variant_colour(ordinal));
+}
 
 /// `from` and `to` are shares of the track's width.
 std::string span_style(double from, double to) {
@@ -15,8 +17,8 @@ std::string span_style(double from, double to) {
 }
 
 std::string value_html(double at, const std::string& label, const std::string& remark = {}) {
-  return fmt::format(R"(<span class="value" style="left:{:.2f}%">{}<small>{}</small></span>)", 100 * at, html_text(label),
-                     html_text(remark));
+  return fmt::format(R"(<span class="value" style="left:{:.2f}%">{}<small>{}</small></span>)", 100 * at,
+                     html_text(label), html_text(remark));
 }
 
 double longest_bar(const sheets::Panel& panel) {
@@ -49,7 +51,9 @@ std::string footer_html(const sheets::Panel& panel) {
   std::string html = html_text(panel.note);
   for (const sheets::Family family : all_values<sheets::Family>()) {
     const auto index = static_cast<std::size_t>(family);
-    const auto visible = [&](const auto& bar) { return bar && bar->parts && bar->parts->at(index) > 0.01 * bar->value.value; };
+    const auto visible = [&](const auto& bar) {
+      return bar && bar->parts && bar->parts->at(index) > 0.01 * bar->value.value;
+    };
     if (std::ranges::any_of(panel.bars, visible))
       html += fmt::format(R"( <span class="key family{}">{}</span>)", index, name_of(family));
   }
@@ -68,10 +72,12 @@ std::string charts_html(const Result& result, const explain::Comparison& compari
   for (const sheets::Panel& panel : panels) html += heading_html(panel.title, panel.caption);
   for (std::size_t i = 0; i < comparison.rows.size(); ++i) {
     const explain::Row& row = comparison.rows[i];
-    html += fmt::format("\n" R"(<div class="row{}" style="{}" title="{}"><div class="name"><b class="key">{}</b><small>{}</small></div>)",
-                        row.error() || row.output.is_wrong() ? " wrong" : "", colour_style(row.variant->ordinal),
-                        html_text(sheets::row_details(row)), html_text(row.variant->name),
-                        html_text(sheets::row_status(result, comparison, row)));
+    html += fmt::format(
+        "\n"
+        R"(<div class="row{}" style="{}" title="{}"><div class="name"><b class="key">{}</b><small>{}</small></div>)",
+        row.error() || row.output.is_wrong() ? " wrong" : "", colour_style(row.variant->ordinal),
+        html_text(sheets::row_details(row)), html_text(row.variant->name),
+        html_text(sheets::row_status(result, comparison, row)));
     for (const sheets::Panel& panel : panels) {
       const bool has_bar = i < panel.bars.size() && panel.bars[i];
       html += R"(<div class="track">)" + (has_bar ? bar_html(*panel.bars[i], longest_bar(panel)) : "") + "</div>";
@@ -89,9 +95,11 @@ std::string waterfall_html(const sheets::WaterfallSheet& sheet) {
   for (const sheets::WaterfallBar& bar : sheet.bars) {
     constexpr std::array kinds{"variant", "measured", "estimated", "unexplained"};
     const double end = bar.high_ns() / sheet.longest_ns;
-    html += fmt::format("\n" R"(<div class="row {}" style="{}"><div class="name">{}</div><div class="track"><i class="bar" style="{}"></i>{}</div></div>)",
-                        kinds.at(static_cast<std::size_t>(bar.kind)), colour_style(bar.ordinal), html_text(bar.label),
-                        span_style(bar.low_ns() / sheet.longest_ns, end), value_html(end, bar.value));
+    html += fmt::format(
+        "\n"
+        R"(<div class="row {}" style="{}"><div class="name">{}</div><div class="track"><i class="bar" style="{}"></i>{}</div></div>)",
+        kinds.at(static_cast<std::size_t>(bar.kind)), colour_style(bar.ordinal), html_text(bar.label),
+        span_style(bar.low_ns() / sheet.longest_ns, end), value_html(end, bar.value));
   }
   return html + "</div>\n";
 }

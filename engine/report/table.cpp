@@ -86,7 +86,8 @@ std::string html_text(std::string_view text) {
 
 std::string as_html(const Table& table) {
   const auto cell = [&](const char* tag, std::size_t column, const std::string& text) {
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].numeric ? " class=\"number\"" : "", html_text(text));
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, table.columns[column].numeric ? " class=\"number\"" : "",
+                       html_text(text));
   };
   std::string html = "<div class=\"scroll\"><table>\n<tr>";
   for (std::size_t i = 0; i < table.columns.size(); ++i) html += cell("th", i, table.columns[i].title);

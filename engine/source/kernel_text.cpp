@@ -19,7 +19,8 @@ void add_uses(const Declaration& kernel, std::set<std::string>& uses) {
     if (body[i].kind != Token::Kind::word) continue;
     if (is_among(word, "blockIdx threadIdx") && i + 2 < body.size()) {
       uses.insert(spelled_out(body.subspan(i, 3)));
-    } else if (word == "extern" || (!is_among(word, "const int float double unsigned") && has_token(kernel.head, word))) {
+    } else if (word == "extern" ||
+               (!is_among(word, "const int float double unsigned") && has_token(kernel.head, word))) {
       uses.emplace(word);
     }
   }
@@ -39,7 +40,8 @@ KernelInterfaces kernel_interfaces(std::span<const TextFile> sources) {
         add_uses(declaration, kernel.uses);
       } else if (declaration.tokens.front().text == "template") {
         for (auto& [name, kernel] : kernels) {
-          if (kernel.is_template && has_token(declaration.head, name)) kernel.signature += spelled_out(declaration.head);
+          if (kernel.is_template && has_token(declaration.head, name))
+            kernel.signature += spelled_out(declaration.head);
         }
       }
     }

@@ -19,13 +19,16 @@ const ProposedValue* value_named(const ProposedValues& values, const std::string
 }
 
 std::optional<Content> stated_in(const Setup& setup, SetupTable table, const std::string& key) {
-  if (table == SetupTable::args) return setup.args.contains(key) ? std::optional(setup.args.at(key).content) : std::nullopt;
+  if (table == SetupTable::args)
+    return setup.args.contains(key) ? std::optional(setup.args.at(key).content) : std::nullopt;
   if (table == SetupTable::params) {
     const auto param = std::ranges::find(setup.params, key, &Param::name);
     return param == setup.params.end() ? std::nullopt : std::optional<Content>(param->values);
   }
   const LaunchSpec& launch = setup.launch;
-  const std::optional<Expression>& sides = key == "grid" ? launch.grid : key == "block" ? launch.block : launch.shared_bytes;
+  const std::optional<Expression>& sides = key == "grid"    ? launch.grid
+                                           : key == "block" ? launch.block
+                                                            : launch.shared_bytes;
   return sides ? std::optional<Content>(ValueSpec{*sides}) : std::nullopt;
 }
 
@@ -132,7 +135,8 @@ void GuessMerge::name_params_as_before() {
     if (const ProposedValue* same = counterpart(param, before_.params)) {
       name = same->key;
     } else {
-      for (int number = 2; !taken.insert(name).second; ++number) name = fmt::format("{}_{}", stem_of(param.key), number);
+      for (int number = 2; !taken.insert(name).second; ++number)
+        name = fmt::format("{}_{}", stem_of(param.key), number);
     }
     names[std::exchange(param.key, name)] = name;
   }
@@ -182,7 +186,8 @@ void GuessMerge::carry_renamed(Owner owner, const ProposedValues& before, const 
     std::erase_if(went, [&](const ProposedValue& arg) { return !holder && any_kernel_takes(arg.key); });
     if (went.size() != 1 || came.size() != 1 || went[0].content.index() != came[0].content.index()) continue;
     const Setup& own = edit_->own_setup(holder);
-    if (own.args.contains(came[0].key) || is_guess(stated_in(own, SetupTable::args, went[0].key), went.data())) continue;
+    if (own.args.contains(came[0].key) || is_guess(stated_in(own, SetupTable::args, went[0].key), went.data()))
+      continue;
     edit_->rename_arg(holder, went[0].key, came[0].key);
     changed_.push_back(came[0].key);
   }
@@ -202,7 +207,8 @@ void GuessMerge::merge_table(Owner owner, SetupTable table, const ProposedValues
     const bool follows = replaces_ && (is_guess(stated, value_named(before, value.key)) ||
                                        (!own && is_guess(stated, value_named(before_.shared.args, value.key))));
     const bool other_kind = !own && stated->index() != value.content.index();
-    if (is_guess(stated, &value) || !(follows || other_kind) || (!owner && before_.variants.size() + now_.variants.size() > 2))
+    if (is_guess(stated, &value) || !(follows || other_kind) ||
+        (!owner && before_.variants.size() + now_.variants.size() > 2))
       continue;
     if (own && owner && is_guess(shared, &value)) {
       edit_->remove_value(owner, table, value.key);
@@ -233,16 +239,19 @@ void GuessMerge::merge_params(const ProposedValue& user) {
 bool GuessMerge::only_guesses(std::size_t variant, const std::string& kernel_before) const {
   const VariantSpec& spec = edit_->experiment().variants.at(variant);
   const Setup& own = spec.overrides;
-  if (!spec.flags.empty() || !spec.then.empty() || !spec.replay.empty() || spec.reference || !own.params.empty() || own.work)
+  if (!spec.flags.empty() || !spec.then.empty() || !spec.replay.empty() || spec.reference || !own.params.empty() ||
+      own.work)
     return false;
   const ProposedLaunch guess = launch_for(before_, kernel_before);
   const auto is_guessed = [&](SetupTable table, const ProposedValues& values, const std::string& key) {
     const std::optional<Content> stated = stated_in(own, table, key);
     return !stated || is_guess(stated, value_named(values, key));
   };
-  return std::ranges::all_of(all_values<LaunchKey>(),
-                             [&](LaunchKey key) { return is_guessed(SetupTable::launch, guess.launch, std::string(name_of(key))); }) &&
-         std::ranges::all_of(own.args, [&](const auto& arg) { return is_guessed(SetupTable::args, guess.args, arg.first); });
+  return std::ranges::all_of(
+             all_values<LaunchKey>(),
+             [&](LaunchKey key) { return is_guessed(SetupTable::launch, guess.launch, std::string(name_of(key))); }) &&
+         std::ranges::all_of(own.args,
+                             [&](const auto& arg) { return is_guessed(SetupTable::args, guess.args, arg.first); });
 }
 
 bool GuessMerge::any_kernel_takes(const std::string& key) const {
@@ -255,7 +264,8 @@ bool GuessMerge::any_kernel_takes(const std::string& key) const {
 std::vector<std::string> GuessMerge::drop_unused() {
   std::vector<std::string> dropped;
   for (const ProposedValue& arg : before_.shared.args) {
-    if (any_kernel_takes(arg.key) || !is_guess(stated_in(edit_->own_setup({}), SetupTable::args, arg.key), &arg)) continue;
+    if (any_kernel_takes(arg.key) || !is_guess(stated_in(edit_->own_setup({}), SetupTable::args, arg.key), &arg))
+      continue;
     edit_->remove_value({}, SetupTable::args, arg.key);
     dropped.push_back(arg.key);
   }

@@ -140,8 +140,9 @@ class Follower {
     const std::vector<VariantSpec> others = edit_.experiment().variants;
     const bool of_rivals = group_named(edit_.experiment(), wanted_group).kind == GroupKind::rivals &&
                            wanted_group != guess::set_aside_group;
-    const bool own_group = !variant.why_unticked.empty() ||
-                           (!variant.group.empty() && std::ranges::count(others, variant.group, &VariantSpec::group) > 0);
+    const bool own_group =
+        !variant.why_unticked.empty() ||
+        (!variant.group.empty() && std::ranges::count(others, variant.group, &VariantSpec::group) > 0);
     const std::size_t index = others.size();
     edit_.add_variants(std::array{VariantSpec{.name = variant.name, .kernel = kernel}});
     edit_.set_group(index, own_group ? variant.group : of_rivals ? wanted_group : "");
@@ -195,7 +196,8 @@ Original original_of(const Bundle& bundle, const std::string& path, std::uint32_
     const auto line_at = [&](std::size_t at) { return 1 + std::ranges::count(source.text.substr(0, at), '\n'); };
     for (const KernelDefinition& kernel : kernel_definitions(source.text)) {
       if (source.path == path && line_at(kernel.begin) <= line && line <= line_at(kernel.end)) return {&source, kernel};
-      if (!fallback || (first != variants.end() && bare_name(first->kernel) == kernel.name)) fallback = {&source, kernel};
+      if (!fallback || (first != variants.end() && bare_name(first->kernel) == kernel.name))
+        fallback = {&source, kernel};
     }
   }
   if (!fallback)
@@ -212,15 +214,18 @@ std::string unused_kernel_name(const Bundle& bundle, const std::string& original
 }
 
 /// The copy is of the kernel's variant in `group`, or else of its first.
-TextFile with_rival(const Bundle& bundle, const std::string& original, const std::string& name, const std::string& group) {
+TextFile with_rival(const Bundle& bundle, const std::string& original, const std::string& name,
+                    const std::string& group) {
   const std::vector<VariantSpec>& variants = bundle.parsed.variants;
   const std::vector<std::size_t> candidates = variants_running(bundle.parsed, original);
   if (candidates.empty()) return bundle.toml;
   const auto in_group = std::ranges::find(candidates, group, [&](std::size_t i) { return variants[i].group; });
   const std::size_t index = in_group == candidates.end() ? candidates.front() : *in_group;
   if (group_named(bundle.parsed, variants[index].group).kind == GroupKind::steps) {
-    throw InputError(fmt::format("{} is a step, and steps are added up and not compared. Use Regroup to move it to a "
-                                 "group of rivals first.", in_quotes(variants[index].name)));
+    throw InputError(
+        fmt::format("{} is a step, and steps are added up and not compared. Use Regroup to move it to a "
+                    "group of rivals first.",
+                    in_quotes(variants[index].name)));
   }
   ExperimentEdit edit(bundle.toml);
   edit.duplicate_variant(index);
@@ -259,7 +264,8 @@ std::string unlisted_kernels_note(const Bundle& bundle) {
 Bundle with_every_kernel(const Bundle& bundle, std::vector<TextFile> sources) {
   const Experiment& experiment = bundle.parsed;
   const VariantSpec first = experiment.variants.empty() ? VariantSpec{} : experiment.variants.front();
-  return parse_bundle(bare_toml(experiment.setup.source, first.flags, first.arch, experiment.program), std::move(sources));
+  return parse_bundle(bare_toml(experiment.setup.source, first.flags, first.arch, experiment.program),
+                      std::move(sources));
 }
 
 Followed follow_kernels(const Bundle& bundle, const Result& before, const Result& now, const std::string& group) {

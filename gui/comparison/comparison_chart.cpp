@@ -35,8 +35,12 @@ QCPRange range_of(const sheets::Panel& panel, bool logarithmic, double room) {
 
 }  // namespace
 
-ComparisonChart::ComparisonChart(sheets::PanelOptions options, std::optional<std::size_t> only)
-    : options_(options), panels_(only ? std::vector{*only} : std::vector<std::size_t>{0, 1, 2}) {
+ComparisonChart::ComparisonChart(sheets::PanelOptions options, std::optional<std::size_t> only) : options_(options) {
+  set_panels(only ? std::vector{*only} : std::vector<std::size_t>{0, 1, 2});
+}
+
+void ComparisonChart::set_panels(std::vector<std::size_t> panels) {
+  panels_ = std::move(panels);
   plotLayout()->clear();
   plotLayout()->setColumnSpacing(panel_gap);
   plotLayout()->setAutoMargins(QCP::msNone);
@@ -68,7 +72,8 @@ void ComparisonChart::populate() {
     return;
   }
   statuses_.clear();
-  for (const explain::Row& row : comparison_.rows) statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
+  for (const explain::Row& row : comparison_.rows)
+    statuses_ << qs(sheets::row_status(*state().result, comparison_, row));
   lay_out();
   for (std::size_t row = 0; row < comparison_.rows.size(); ++row) add_label(row);
   const auto panels = sheets::panels_of(*state().result, comparison_, options_);
@@ -261,8 +266,8 @@ void ComparisonChart::add_square(QPointF centre, double side, const QColor& colo
 // Shades of slate, since colour is kept for the variants.
 QColor ComparisonChart::family_colour(sheets::Family family) const {
   constexpr std::array strengths{0.92, 0.68, 0.48, 0.30, 0.14};
-  return theme().tint(theme().dark ? QColor(0xd5dcea) : QColor(0x2c3850),
-                      strengths.at(static_cast<std::size_t>(family)));
+  const QColor slate(theme().dark ? 0xd5dcea : 0x2c3850);
+  return theme().tint(theme().grey ? theme().text : slate, strengths.at(static_cast<std::size_t>(family)));
 }
 
 std::vector<double> ComparisonChart::plotted(std::size_t panel) const {

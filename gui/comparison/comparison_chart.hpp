@@ -13,6 +13,8 @@ class ComparisonChart : public Chart {
   /// With `only`, that one panel alone.
   explicit ComparisonChart(sheets::PanelOptions options = {}, std::optional<std::size_t> only = std::nullopt);
 
+  /// Call it before the chart is first presented.
+  void set_panels(std::vector<std::size_t> panels);
   void set_options(const sheets::PanelOptions& options) { options_ = options; }
 
   [[nodiscard]] static int least_height(std::size_t rows);

@@ -108,7 +108,8 @@ void ComparisonView::set_title(const QString& title) {
 void ComparisonView::set_extent(Extent extent) {
   if (std::exchange(extent_, extent) == extent) return;
   const bool heading = extent == Extent::heading;
-  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_}) part->setHidden(heading);
+  for (QWidget* part : std::initializer_list<QWidget*>{body_, scale_, throughput_, logarithmic_})
+    part->setHidden(heading);
   waterfall_->setVisible(has_waterfall_ && extent == Extent::all);
   cards_->setVisible(extent == Extent::all);
   setSizePolicy(QSizePolicy::Preferred, heading ? QSizePolicy::Fixed : QSizePolicy::Preferred);

@@ -41,7 +41,8 @@ void WaterfallChart::populate() {
   for (const sheets::WaterfallBar& bar : sheet_.bars)
     left = std::max(left, text_width(printable_line(qs(bar.label)), font_of(bar)));
   left = std::min(left, 0.4 * width()) + 18;
-  const double row = (std::min(height(), roomy_height(sheet_.bars.size())) - title_height - 4.0) / static_cast<double>(sheet_.bars.size());
+  const double row = (std::min(height(), roomy_height(sheet_.bars.size())) - title_height - 4.0) /
+                     static_cast<double>(sheet_.bars.size());
   const auto x_of = [&](double ns) { return left + ((width() - left - value_width) * ns / sheet_.longest_ns); };
   double top = title_height;
   for (const sheets::WaterfallBar& bar : sheet_.bars) {

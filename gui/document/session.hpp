@@ -8,6 +8,7 @@
 #include "document/draft.hpp"
 #include "document/runner.hpp"
 #include "explain/finding.hpp"
+#include "formats/figure_style.hpp"
 #include "view/view_state.hpp"
 #include "workflow/regrouping.hpp"
 #include "workflow/source_edits.hpp"
@@ -66,6 +67,8 @@ class Session : public QObject {
   void set_point(std::size_t point);
   /// Changes the draft and the figures on show alike, with no run.
   void regroup(const workflow::Regrouping& change);
+  /// Writes it into the draft, and into the result on show, which so stays current.
+  void set_figure_style(const FigureStyle& style);
   /// Also puts it first in the .toml, if that is the user's own and the figures were measured from it.
   void set_baseline(const std::string& name);
 
@@ -145,8 +148,8 @@ class Session : public QObject {
   std::optional<protocol::Diagnosis> diagnosis_;
   workflow::Proposed proposed_;
   bool capture_declined_ = false;
-  std::set<VariantKey> unticked_;  ///< By the experiment, once each, so that a user's tick then holds.
-  Bundle asked_;                   ///< The experiment of the last job.
+  std::set<VariantKey> unticked_;   ///< By the experiment, once each, so that a user's tick then holds.
+  Bundle asked_;                    ///< The experiment of the last job.
   std::vector<TextFile> followed_;  ///< The sources that the .toml was last in step with.
   bool asked_for_editing_ = false;
   QTimer typing_pause_;

@@ -1,6 +1,5 @@
 #include "editor/edit_panel.hpp"
 
-
 #include "editor/editor_tabs.hpp"
 #include "forms/form_model.hpp"
 #include "forms/forms_pane.hpp"

@@ -6,6 +6,8 @@
 #include <QFileDialog>
 #include <QPushButton>
 
+#include "export/figure_form.hpp"
+#include "export/styling.hpp"
 #include "formats/bundle_file.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
@@ -23,6 +25,18 @@ constexpr QSize preview_size(800, 450);
 /// "png" from "PNG at 2× (*.png)".
 QString suffix_in(const QString& filter) { return filter.section("*.", 1).chopped(1); }
 
+FigureForm* form_for(const ViewState& state) {
+  std::vector<std::string> names;
+  const Result& result = *state.result;
+  for (const QString& name : is_table(result.experiment) ? QStringList() : variant_names(state))
+    names.push_back(name.toStdString());
+  auto* form = new FigureForm(figure_style_of(result.experiment), names, qs(result.title));
+  form->setFixedWidth(300);
+  // A style is kept in the experiment's text, which must be in order for that.
+  form->setEnabled(!result.experiment.problem);
+  return form;
+}
+
 }  // namespace
 
 ExportDialog::ExportDialog(ViewState state, std::vector<Subject> subjects, QWidget* parent,
@@ -34,7 +48,8 @@ ExportDialog::ExportDialog(ViewState state, std::vector<Subject> subjects, QWidg
       subject_(choice_box("Chart", 12)),
       size_(choice_box("Size", 8)),
       theme_(choice_box("Theme", 8)),
-      preview_(named(new QLabel, "Preview")),
+      form_(form_for(state_)),
+      preview_(named(plain_label(), "Preview")),
       outcome_(named(plain_label(), "Export outcome")) {
   setWindowTitle("Export");
   for (const Subject& subject : subjects_) subject_->addItem(subject.name);
@@ -42,6 +57,7 @@ ExportDialog::ExportDialog(ViewState state, std::vector<Subject> subjects, QWidg
   theme_->addItems({"light", "dark"});
   theme_->setCurrentIndex(current_theme().dark ? 1 : 0);
   preview_->setFixedSize(preview_size + QSize(2, 2));
+  preview_->setWordWrap(true);
   preview_->setAlignment(Qt::AlignCenter);
   preview_->setFrameShape(QFrame::StyledPanel);
   outcome_->setWordWrap(true);
@@ -55,9 +71,14 @@ ExportDialog::ExportDialog(ViewState state, std::vector<Subject> subjects, QWidg
   choices->addStretch();
   auto* column = new QVBoxLayout(this);
   column->addLayout(choices);
-  column->addWidget(preview_);
+  auto* middle = new QHBoxLayout;
+  middle->setSpacing(12);
+  middle->addWidget(preview_, 0, Qt::AlignTop);
+  middle->addWidget(form_);
+  column->addLayout(middle);
   column->addWidget(outcome_);
   column->addLayout(make_buttons());
+  connect(form_, &FigureForm::changed, this, &ExportDialog::restyle);
   show_preview();
 }
 
@@ -65,14 +86,13 @@ QLayout* ExportDialog::make_buttons() {
   auto* row = new QHBoxLayout;
   const auto add = [&](const QString& caption, auto action) {
     auto* button = named(new QPushButton(caption), QString(caption).remove('&'));
+    // Enter ends the edit of a field, and must not also save.
+    button->setAutoDefault(false);
     connect(button, &QPushButton::clicked, this, action);
     row->addWidget(button);
   };
   add("&Save figure…", [this] { choose_and_save("PNG at 2× (*.png);;SVG (*.svg);;PDF (*.pdf)"); });
-  add("&Copy figure", [this] {
-    QApplication::clipboard()->setImage(figure().image());
-    outcome_->setText("The figure is on the clipboard.");
-  });
+  add("&Copy figure", &ExportDialog::copy_figure);
   add("Save &web page…", [this] { choose_and_save("Web page (*.html)"); });
   add("Save &data…", [this] { choose_and_save("Result file (*.json);;CSV (*.csv);;Markdown (*.md)"); });
   add("Copy &Markdown", [this] {
@@ -89,11 +109,33 @@ Figure ExportDialog::figure() const {
           theme_->currentIndex() == 0 ? light_theme() : dark_theme()};
 }
 
-void ExportDialog::show_preview() {
+void ExportDialog::restyle() try {
+  state_.result = with_figure_style(*state_.result, form_->figure_style());
+  restyled_ = true;
+  show_preview();
+} catch (const InputError& error) {
+  outcome_->setText(error.what());
+}
+
+void ExportDialog::done(int result) {
+  if (restyled_) emit style_chosen(figure_style_of(state_.result->experiment));
+  QDialog::done(result);
+}
+
+void ExportDialog::copy_figure() try {
+  QApplication::clipboard()->setImage(figure().image());
+  outcome_->setText("The figure is on the clipboard.");
+} catch (const InputError& error) {
+  outcome_->setText(error.what());
+}
+
+void ExportDialog::show_preview() try {
   QPixmap picture = QPixmap::fromImage(
       figure().image().scaled(preview_size * devicePixelRatioF(), Qt::KeepAspectRatio, Qt::SmoothTransformation));
   picture.setDevicePixelRatio(devicePixelRatioF());
   preview_->setPixmap(picture);
+} catch (const InputError& error) {
+  preview_->setText(error.what());
 }
 
 // The dialog itself adds the suffix, so that its question about overwriting is about the right file.

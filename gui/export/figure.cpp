@@ -9,6 +9,7 @@
 #include "explain/findings.hpp"
 #include "explain/wording.hpp"
 #include "export/outlined_text.hpp"
+#include "export/styling.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "sheets/caveats.hpp"
@@ -65,17 +66,33 @@ std::vector<Subject> comparison_subjects(const sheets::PanelOptions& options) {
 }
 
 Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, const Theme& theme)
-    : theme_(theme),
+    : style_(figure_style_of(state.result->experiment)),
+      theme_(style_.grey ? in_grey(theme) : theme),
       size_(size),
-      names_(variant_names(state)),
-      page_(slide() ? QSize(1280, 720) : QSize(900, 0)),
-      margin_(slide() ? 48 : 12),
+      scale_(style_.font_size == 0 ? 1 : static_cast<double>(style_.font_size) / FigureStyle::usual_font_size),
+      pixels_(slide() ? QSize(1280, 720) : QSize(900, 0)),
+      margin_(slide() ? 48 / std::max(scale_, 1.0) : 12),
       chart_(subject.make()) {
+  if (style_.width > 0) pixels_.setWidth(style_.width);
+  if (style_.height > 0) pixels_.setHeight(style_.height);
+  page_ = pixels_ / scale_;
+  if (auto* charts = dynamic_cast<ComparisonChart*>(chart_.get());
+      charts != nullptr && subject.name == "all" && !style_.panels.empty()) {
+    std::vector<std::size_t> panels(style_.panels.size());
+    std::ranges::transform(style_.panels, panels.begin(), [](auto panel) { return static_cast<std::size_t>(panel); });
+    charts->set_panels(std::move(panels));
+  }
+  compose(styled(state, style_), subject);
+}
+
+void Figure::compose(const ViewState& state, const Subject& subject) {
+  names_ = variant_names(state);
   constexpr double remark_gap = 8;
   const explain::Comparison comparison = state.comparison();
   const auto findings = explain::findings_of(*state.result, comparison);
-  const Caption caption = subject.caption.value_or(
+  Caption caption = subject.caption.value_or(
       caption_of(state, comparison, findings, subject.name == "sweep" && !state.result->axes.empty()));
+  if (!style_.title.empty()) caption.title = style_.title;
   add_heading(caption, state.result->created.substr(0, 10));
   const std::size_t first_note = blocks_.size();
   const QFont font = ui_font(slide() ? 14 : 12);
@@ -86,20 +103,20 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
     rows = sheet.bars.size();
     waterfall->set_sheet(std::move(sheet));
   }
-  // Many rows leave room for the first finding only.
-  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), rows.value_or(comparison.rows.size()) > 8 ? 1 : 3);
-       ++i) {
+  // Many rows, or a low page, leave room for the first finding only.
+  const bool crowded = rows.value_or(comparison.rows.size()) > 8 || (page_.height() > 0 && page_.height() < 600);
+  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
     const explain::Finding& finding = findings[i];
-    notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme.text, 1, notes);
+    notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme_.text, 1, notes);
     notes +=
-        add_block(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), font, theme.muted, 2, notes) +
+        add_block(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), font, theme_.muted, 2, notes) +
         6;
   }
-  for (const QString& remark : remarks_of(caption)) notes += add_block(remark, font, theme.muted, 1, notes) + 3;
+  for (const QString& remark : remarks_of(caption)) notes += add_block(remark, font, theme_.muted, 1, notes) + 3;
   const double below = notes + (0.6 * margin_) + remark_gap;
   place_chart(rows, below);
   for (Block& block : std::span(blocks_).subspan(first_note)) block.top += page_.height() - below + remark_gap;
-  chart_->present(state, theme);
+  chart_->present(state, theme_);
 }
 
 void Figure::add_heading(const Caption& caption, const std::string& day) {
@@ -111,17 +128,25 @@ void Figure::add_heading(const Caption& caption, const std::string& day) {
   chart_top_ = y + (slide() ? 24 : 14);
 }
 
-// A slide is 16:9 whatever it holds, with the chart enlarged where there is room. A paper's figure grows with its rows.
+// On a page of a fixed height, such as a slide, the chart is enlarged where there is room. Any other grows with its
+// rows.
 void Figure::place_chart(std::optional<std::size_t> rows, double below) {
   double height = 380;
   if (rows) height = ComparisonChart::least_height(*rows <= 8 ? 2 * *rows : *rows);
-  if (slide()) {
+  constexpr double narrowest_chart = 600;
+  const double wide_enough =
+      (page_.width() - (2 * margin_)) / (narrowest_chart * (style_.panels.size() == 1 ? 0.6 : 1));
+  zoom_ = std::min(slide() ? 1.25 : 1, wide_enough);
+  if (page_.height() > 0) {
     const double room = page_.height() - chart_top_ - below;
-    zoom_ = std::min(1.25, room / (1.1 * ComparisonChart::least_height(rows.value_or(0))));
+    zoom_ = std::min(zoom_, room / (1.1 * ComparisonChart::least_height(rows.value_or(0))));
+    if (style_.height + style_.font_size > 0 && room < 60)
+      throw InputError("The text leaves no room for the chart. Make the figure higher, or its font smaller.");
     height = std::min(room / zoom_, rows ? ComparisonChart::roomy_height(*rows) : room);
     chart_top_ += (room - (height * zoom_)) / 2;
   } else {
-    page_.setHeight(qCeil(chart_top_ + height + below));
+    page_.setHeight(qCeil(chart_top_ + (zoom_ * height) + below));
+    pixels_.setHeight(qCeil(page_.height() * scale_));
   }
   chart_->resize(qFloor((page_.width() - (2 * margin_)) / zoom_), qFloor(height));
 }
@@ -135,7 +160,8 @@ double Figure::add_block(const QString& text, const QFont& font, const QColor& c
 }
 
 void Figure::paint(QCPPainter& painter) const {
-  painter.fillRect(QRect({}, page_), theme_.background);
+  painter.fillRect(QRect({}, pixels_), theme_.background);
+  painter.scale(scale_, scale_);
   for (const Block& block : blocks_) {
     painter.setFont(block.font);
     painter.setPen(block.colour);
@@ -149,7 +175,7 @@ void Figure::paint(QCPPainter& painter) const {
 }
 
 QImage Figure::image() const {
-  QImage image(2 * page_, QImage::Format_RGB32);
+  QImage image(2 * pixels_, QImage::Format_RGB32);
   QCPPainter painter(&image);
   painter.scale(2, 2);
   paint(painter);
@@ -160,9 +186,9 @@ QByteArray Figure::svg() const {
   return drawn([&](QBuffer& buffer) {
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
-    generator.setSize(page_);
+    generator.setSize(pixels_);
     generator.setResolution(96);
-    generator.setViewBox(QRect({}, page_));
+    generator.setViewBox(QRect({}, pixels_));
     generator.setTitle("Warpmeter figure");
     generator.setDescription("A comparison of CUDA kernels");
     OutlinedText outlined(generator);
@@ -174,15 +200,15 @@ QByteArray Figure::svg() const {
 // A slide is 13.33 inches wide, and a figure across both columns of a paper 7.
 QByteArray Figure::pdf() const {
   return drawn([&](QBuffer& buffer) {
-    const double inches = slide() ? 40.0 / 3 : 7;
+    const double inches = pixels_.width() * (slide() ? 40.0 / 3 / 1280 : 7.0 / 900);
     QPdfWriter writer(&buffer);
     writer.setCreator("Warpmeter");
-    writer.setPageSize(
-        QPageSize(QSizeF(inches, inches * page_.height() / page_.width()), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    writer.setPageSize(QPageSize(QSizeF(inches, inches * pixels_.height() / pixels_.width()), QPageSize::Inch, {},
+                                 QPageSize::ExactMatch));
     writer.setPageMargins({});
     QCPPainter painter(&writer);
     painter.fillRect(QRect(0, 0, writer.width(), writer.height()), theme_.background);
-    const double scale = static_cast<double>(writer.width()) / page_.width();
+    const double scale = static_cast<double>(writer.width()) / pixels_.width();
     painter.scale(scale, scale);
     paint(painter);
   });

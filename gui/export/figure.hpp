@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "formats/figure_style.hpp"
 #include "sheets/panels.hpp"
 #include "style/theme.hpp"
 #include "view/view_state.hpp"
@@ -41,12 +42,13 @@ std::vector<Subject> comparison_subjects(const sheets::PanelOptions& options);
 /// A picture that stands alone: headline, conditions, a chart, and remarks. It is composed, not grabbed.
 class Figure {
  public:
+  /// It follows the [figure] table of the result's experiment. Throws InputError where that cannot be drawn.
   Figure(const ViewState& state, const Subject& subject, FigureSize size, const Theme& theme);
   Figure(const Figure&) = delete;
   Figure& operator=(const Figure&) = delete;
   ~Figure();
 
-  /// At twice the size of the layout.
+  /// At twice its size.
   [[nodiscard]] QImage image() const;
   /// PNG, SVG or PDF, by the extension. Throws InputError.
   void save(const std::filesystem::path& path) const;
@@ -60,6 +62,7 @@ class Figure {
   };
 
   [[nodiscard]] bool slide() const { return size_ == FigureSize::slide; }
+  void compose(const ViewState& state, const Subject& subject);
   void add_heading(const Caption& caption, const std::string& day);
   /// `rows` is set for a chart whose height follows them; `below` is the height kept free under it.
   void place_chart(std::optional<std::size_t> rows, double below);
@@ -69,10 +72,13 @@ class Figure {
   [[nodiscard]] QByteArray svg() const;
   [[nodiscard]] QByteArray pdf() const;
 
+  FigureStyle style_;
   Theme theme_;
   FigureSize size_;
   QStringList names_;
-  QSize page_;
+  double scale_;  ///< From the layout to the output, which gives the font its size.
+  QSize pixels_;  ///< Of the output.
+  QSize page_;    ///< Of the layout.
   double margin_;
   double zoom_ = 1;
   double chart_top_ = 0;

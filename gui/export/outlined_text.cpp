@@ -22,7 +22,9 @@ class OutliningEngine final : public QPaintEngine {
   }
 
   void drawPath(const QPainterPath& path) override { out_.drawPath(path); }
-  void drawPixmap(const QRectF& to, const QPixmap& pixmap, const QRectF& from) override { out_.drawPixmap(to, pixmap, from); }
+  void drawPixmap(const QRectF& to, const QPixmap& pixmap, const QRectF& from) override {
+    out_.drawPixmap(to, pixmap, from);
+  }
 
   void drawPolygon(const QPointF* points, int count, PolygonDrawMode mode) override {
     if (mode == PolylineMode) {
@@ -48,7 +50,8 @@ class OutliningEngine final : public QPaintEngine {
 
 }  // namespace
 
-OutlinedText::OutlinedText(QPaintDevice& target) : target_(&target), engine_(std::make_unique<OutliningEngine>(target)) {}
+OutlinedText::OutlinedText(QPaintDevice& target)
+    : target_(&target), engine_(std::make_unique<OutliningEngine>(target)) {}
 
 OutlinedText::~OutlinedText() = default;
 

@@ -85,9 +85,8 @@ QLabel* kind_label(const Finding& finding) {
   // The longest kind leaves no room for that, and "up to" says it too.
   if (finding.share_of_gap && !finding.measured && finding.kind != FindingKind::misleads) text += " · ESTIMATED";
   if (finding.share_of_gap) {
-    text += finding.measured
-                ? QString(" · %1% OF THE GAP").arg(qRound(100 * *finding.share_of_gap))
-                : QString(" · UP TO %1% OF THE GAP").arg(10 * qRound(10 * *finding.share_of_gap));
+    text += finding.measured ? QString(" · %1% OF THE GAP").arg(qRound(100 * *finding.share_of_gap))
+                             : QString(" · UP TO %1% OF THE GAP").arg(10 * qRound(10 * *finding.share_of_gap));
   }
   if (finding.trial && finding.trial->outcome != explain::TrialOutcome::failed) {
     text = qs(name_of(finding.trial->outcome)).toUpper() + " BY ITS TEST";

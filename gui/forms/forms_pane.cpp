@@ -3,8 +3,8 @@
 #include <QGridLayout>
 #include <QScrollArea>
 #include <QShortcut>
-#include <QTabBar>
 #include <QStackedWidget>
+#include <QTabBar>
 
 #include "forms/arguments_form.hpp"
 #include "forms/experiment_form.hpp"

@@ -6,6 +6,7 @@
 #include <QProxyStyle>
 #include <QStyleOption>
 #include <QToolTip>
+#include <array>
 
 #include "sheets/panels.hpp"
 
@@ -51,6 +52,9 @@ QPalette palette_of(const Theme& theme) {
 }  // namespace
 
 QColor Theme::variant(std::size_t ordinal) const {
+  // Neighbours are far apart in lightness.
+  constexpr std::array strengths{0.9, 0.3, 0.6, 0.18, 0.75, 0.45};
+  if (grey) return tint(text, strengths.at(ordinal % strengths.size()));
   const QColor colour(sheets::variant_colour(ordinal));
   return dark && qGray(colour.rgb()) < 100 ? colour.lighter(135) : colour;
 }
@@ -68,6 +72,17 @@ const Theme& light_theme() {
 
 const Theme& dark_theme() {
   static const Theme theme{true, 0x171a21, 0x20242d, 0xe6e9ef, 0x98a1b3, 0x353b48, 0x5ca8ff, 0xffa066, 0x473d1f};
+  return theme;
+}
+
+Theme in_grey(Theme theme) {
+  theme.warning = theme.accent = theme.text;
+  for (QColor* colour : {&theme.background, &theme.panel, &theme.text, &theme.muted, &theme.line, &theme.accent,
+                         &theme.warning, &theme.highlight}) {
+    const int level = qGray(colour->rgb());
+    *colour = QColor(level, level, level);
+  }
+  theme.grey = true;
   return theme;
 }
 

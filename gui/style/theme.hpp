@@ -18,6 +18,7 @@ struct Theme {
   QColor accent;
   QColor warning;
   QColor highlight;  ///< Behind linked lines.
+  bool grey = false;
 
   /// By Variant::ordinal.
   [[nodiscard]] QColor variant(std::size_t ordinal) const;
@@ -27,6 +28,8 @@ struct Theme {
 
 const Theme& light_theme();
 const Theme& dark_theme();
+/// For printing in black and white.
+Theme in_grey(Theme theme);
 /// The application's.
 const Theme& current_theme();
 

@@ -59,7 +59,8 @@ void Chart::set_faded(bool faded) {
 }
 
 void Chart::rebuild() {
-  setViewport(rect());
+  // A drawer that opens is empty for a moment, and QCustomPlot cannot paint into no pixels.
+  setViewport({{}, size().expandedTo({1, 1})});
   setBackground(theme_.background);
   clearItems();
   clearPlottables();
@@ -129,10 +130,8 @@ void Chart::paintEvent(QPaintEvent* event) {
 }
 
 void Chart::resizeEvent(QResizeEvent* event) {
-  // A drawer that opens is empty for a moment, and QCustomPlot cannot paint into no pixels.
-  if (size().isEmpty()) return;
   rebuild();
-  QCustomPlot::resizeEvent(event);
+  if (!size().isEmpty()) QCustomPlot::resizeEvent(event);
 }
 
 }  // namespace warpmeter::gui

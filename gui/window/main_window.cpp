@@ -11,8 +11,10 @@
 
 #include "comparison/comparison_view.hpp"
 #include "export/export_dialog.hpp"
+#include "export/styling.hpp"
 #include "files/file_actions.hpp"
 #include "library/library.hpp"
+#include "os/errors.hpp"
 #include "presenter/lesson_menu.hpp"
 #include "style/widgets.hpp"
 #include "table/table_chart.hpp"
@@ -196,22 +198,34 @@ void MainWindow::show_status() {
   for (QAction* action : {export_, copy_}) action->setEnabled(session_.state().result != nullptr);
 }
 
+// A style that was typed into the .toml needs no run.
+ViewState MainWindow::state_to_export() {
+  ViewState state = session_.state();
+  const Bundle& texts = session_.draft().texts();
+  if (!texts.problem && !state.result->experiment.problem)
+    state.result = with_figure_style(*state.result, figure_style_of(texts));
+  return state;
+}
+
 void MainWindow::open_export() {
   std::vector<Subject> subjects = comparison_subjects(workspace_->comparison().options());
   std::ranges::copy(workspace_->details().subjects(), std::back_inserter(subjects));
   if (const auto table = table_subject(*session_.state().result)) subjects = {*table};
   const workflow::DraftFiles& files = session_.draft().files();
-  auto* dialog = new ExportDialog(session_.state(), subjects, this,
+  auto* dialog = new ExportDialog(state_to_export(), subjects, this,
                                   library::files_of(files.location.string(), session_.draft().texts()));
   dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &ExportDialog::style_chosen, &session_, &Session::set_figure_style);
   dialog->open();
 }
 
-void MainWindow::copy_figure() {
+void MainWindow::copy_figure() try {
   const Subject subject =
       table_subject(*session_.state().result).value_or(comparison_subjects(workspace_->comparison().options()).front());
-  QApplication::clipboard()->setImage(Figure(session_.state(), subject, FigureSize::slide, current_theme()).image());
+  QApplication::clipboard()->setImage(Figure(state_to_export(), subject, FigureSize::slide, current_theme()).image());
   statusBar()->showMessage("The figure is on the clipboard.", 4000);
+} catch (const InputError& error) {
+  statusBar()->showMessage(error.what(), 15000);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

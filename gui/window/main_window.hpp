@@ -23,7 +23,8 @@ class MainWindow : public QMainWindow {
 
   Session& session() { return session_; }
 
-  /// Opens a built-in's name, a file, or with an empty target the start page and the first built-in. Call it once the window is shown.
+  /// Opens a built-in's name, a file, or with an empty target the start page and the first built-in. Call it once the
+  /// window is shown.
   void start(const std::string& target);
   /// Captures a program that the user has named on this machine's command line. Where the GPU is elsewhere, it asks.
   void start_program(const ProgramSpec& program);
@@ -42,6 +43,7 @@ class MainWindow : public QMainWindow {
   void show_status();
   void ask_for_program(ProgramSpec program);
   void capture_program(const ProgramSpec& program);
+  [[nodiscard]] ViewState state_to_export();
   void open_export();
   void copy_figure();
 

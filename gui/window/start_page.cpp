@@ -40,8 +40,8 @@ class Tile final : public QToolButton {
     painter.setPen(isEnabled() ? theme.accent : theme.muted);
     draw_text(painter, elided(accessibleName(), bold, room), bold, {12, 7, room, 20});
     painter.setPen(theme.muted);
-    draw_text(painter, elided(isEnabled() ? accessibleDescription() : "This needs a GPU", ui_font(12), room), ui_font(12),
-              {12, 27, room, 18});
+    draw_text(painter, elided(isEnabled() ? accessibleDescription() : "This needs a GPU", ui_font(12), room),
+              ui_font(12), {12, 27, room, 18});
   }
 };
 
@@ -50,8 +50,9 @@ class Tile final : public QToolButton {
 StartPage::StartPage(QAction* open, QAction* paste, QAction* run_program) {
   named(this, "Start page");
   auto* welcome = new LineLabel(ui_font(13));
-  welcome->set_text("Warpmeter times CUDA kernels against each other, and finds out why one is faster. Start here, or "
-                    "explore the example below.");
+  welcome->set_text(
+      "Warpmeter times CUDA kernels against each other, and finds out why one is faster. Start here, or "
+      "explore the example below.");
   auto* dismiss = new GlyphButton(Glyph::cross, "Close start page", "Close the start page");
   connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
   auto* lessons = new Tile("Take a lesson", "Slides with real measurements; no GPU needed");

@@ -22,7 +22,8 @@ namespace {
 
 QLineEdit* bound_field(const QString& name, std::optional<double> bound) {
   auto* field = named(new QLineEdit(bound ? QString::number(*bound) : ""), name);
-  field->setValidator(new QRegularExpressionValidator(QRegularExpression(R"((\d{1,9}\.?\d*([eE][-+]?\d\d?)?)?)"), field));
+  field->setValidator(
+      new QRegularExpressionValidator(QRegularExpression(R"((\d{1,9}\.?\d*([eE][-+]?\d\d?)?)?)"), field));
   field->setPlaceholderText("Such as 1e-3");
   return field;
 }
@@ -70,11 +71,11 @@ std::string ToolsMenu::target() const {
 void ToolsMenu::copy_command() try {
   const explain::Choices& choices = session_->state().choices;
   const std::vector<VariantKey> unticked_in_file = unticked(session_->draft().texts().parsed);
-  workflow::RunSetting run{.target = target(),
-                           .options = session_->options(),
-                           .tolerance = choices.tolerance,
-                           .all_variants = !unticked_in_file.empty() && choices.hidden.empty() &&
-                                           session_->origin() == Origin::measured};
+  workflow::RunSetting run{
+      .target = target(),
+      .options = session_->options(),
+      .tolerance = choices.tolerance,
+      .all_variants = !unticked_in_file.empty() && choices.hidden.empty() && session_->origin() == Origin::measured};
   run.no_capture = workflow::is_lone_source(run.target) && workflow::has_main(session_->draft().texts());
   if (const auto chosen = choices.baselines.find(session_->state().group); chosen != choices.baselines.end())
     run.baseline = chosen->second;
@@ -110,8 +111,9 @@ void ToolsMenu::ask_for_output_check() {
   QDialog dialog(window_);
   named(&dialog, "Output check")->setWindowTitle("Output check");
   auto* hint = new Notice(Notice::Tone::hint, "Output check hint");
-  hint->say("In the next run, a number fails unless it is within atol + rtol × the other variant's number. With both "
-            "empty, the experiment's own check applies.");
+  hint->say(
+      "In the next run, a number fails unless it is within atol + rtol × the other variant's number. With both "
+      "empty, the experiment's own check applies.");
   QLineEdit* absolute = bound_field("atol", options.check.atol);
   QLineEdit* relative = bound_field("rtol", options.check.rtol);
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
@@ -119,7 +121,8 @@ void ToolsMenu::ask_for_output_check() {
   connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   for (QLineEdit* field : {absolute, relative}) {
     connect(field, &QLineEdit::textChanged, buttons, [=] {
-      buttons->button(QDialogButtonBox::Ok)->setEnabled(absolute->hasAcceptableInput() && relative->hasAcceptableInput());
+      buttons->button(QDialogButtonBox::Ok)
+          ->setEnabled(absolute->hasAcceptableInput() && relative->hasAcceptableInput());
     });
   }
   auto* form = new QFormLayout(&dialog);

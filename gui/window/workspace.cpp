@@ -196,7 +196,7 @@ void Workspace::show_parts() {
                                                                {variants_, !shows_table_},
                                                                {editor_, layouts_->current() == Layout::edit},
                                                                {comparison_, code || !shows_table_},
-                                                               
+
                                                                {table_, !code && shows_table_},
                                                                {code_, code},
                                                                {details_, !code}};

@@ -121,8 +121,9 @@ TEST_F(FirstMinutes, TheEqualCommandHasWhatWasChosenAndNeedsSavedFiles) {
   window->findChild<QAction*>("timer:events")->trigger();
   answering([&] { window->findChild<QAction*>("output_check")->trigger(); }, [&](QDialog&) { type("rtol", "1e-3\r"); });
   press("Ctrl+Alt+C");
-  EXPECT_EQ(QApplication::clipboard()->text().toStdString(),
-            "warpmeter-cli run three-loops --block 32x8 --cache warm --timer events --rtol 0.001 --baseline '10 in body'");
+  EXPECT_EQ(
+      QApplication::clipboard()->text().toStdString(),
+      "warpmeter-cli run three-loops --block 32x8 --cache warm --timer events --rtol 0.001 --baseline '10 in body'");
 
   open_own();
   press("Ctrl+Alt+C");
@@ -142,7 +143,8 @@ TEST_F(FirstMinutes, WhateverTakesTheKeyboardHasANameToSpeak) {
     const auto* button = qobject_cast<const QAbstractButton*>(widget);
     const bool is_part = widget->parentWidget()->inherits("QTabBar") || widget->window() != window.get() ||
                          widget->focusProxy() != nullptr;
-    if (is_part || (widget->focusPolicy() & Qt::TabFocus) == 0 || (button != nullptr && !button->text().isEmpty())) continue;
+    if (is_part || (widget->focusPolicy() & Qt::TabFocus) == 0 || (button != nullptr && !button->text().isEmpty()))
+      continue;
     EXPECT_FALSE(widget->accessibleName().isEmpty())
         << widget->metaObject()->className() << " in " << widget->parentWidget()->objectName().toStdString();
   }

@@ -39,7 +39,8 @@ class Layouting : public WindowFixture {
                other->geometry().intersects(widget->geometry());
       });
       const int right = widget->mapTo(window.get(), widget->rect().topRight()).x();
-      if (covered || !parent->rect().contains(widget->geometry()) || right >= window->width()) names << widget->accessibleName();
+      if (covered || !parent->rect().contains(widget->geometry()) || right >= window->width())
+        names << widget->accessibleName();
     }
     return names;
   }
@@ -112,7 +113,8 @@ TEST_F(Layouting, TheSettingsOfTheOneLayoutWindowStillOpen) {
 TEST_F(Layouting, NothingIsClippedOnAProjectorWithTwoVariantsOrSixteen) {
   open_on_projector("three-loops");
   for (const std::size_t count : {2, 16}) {
-    session().open_result(std::make_shared<const Result>(test::with_long_names(test::first_group_of("three-loops"), count)));
+    session().open_result(
+        std::make_shared<const Result>(test::with_long_names(test::first_group_of("three-loops"), count)));
     for (const QString layout : {"Compare", "Edit", "Code"}) {
       click(layout + " layout");
       for (const QString library : {"usual", "toggled"}) {

@@ -86,7 +86,7 @@ TEST_F(Pasting, DamageIsShownRepairedInOneStepAndThenProposedFor) {
 TEST_F(Pasting, RepairingLeavesTheFileAlone) {
   const auto path = folder.put("k.cu", damaged);
   open(path.string());
-  ASSERT_TRUE(eventually([&] { return find<QWidget>("repair")->isVisible(); }));
+  ASSERT_TRUE(eventually([&] { return !find<QWidget>("repair")->visibleRegion().isEmpty(); }));
   click("repair");
   click("apply_repair");
   ASSERT_TRUE(proposal_arrives());

@@ -205,7 +205,8 @@ TEST_F(Window, AnSvgLooksLikeThePngWithoutItsFont) {
   open("transpose");
   const Figure figure(session().state(), comparison_subjects({}).front(), FigureSize::slide, light_theme());
   figure.save(folder.path() / "f.svg");
-  QSvgRenderer renderer(QByteArray::fromStdString(os::read_file(folder.path() / "f.svg")).replace("Inter", "monospace"));
+  QSvgRenderer renderer(
+      QByteArray::fromStdString(os::read_file(folder.path() / "f.svg")).replace("Inter", "monospace"));
   const QImage wanted = figure.image();
   QImage drawn(wanted.size(), wanted.format());
   QPainter painter(&drawn);

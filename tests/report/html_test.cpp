@@ -31,14 +31,15 @@ const probe = () => {)" + script + R"(};
 addEventListener("load", () => { document.body.textContent = "ANSWER" + plain(JSON.stringify(probe())); });
 </script>)");
     // Its sandbox cannot start as root, nor in most containers.
-    const os::Finished finished = os::run(
-        {.arguments = {browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-                       "--disable-background-networking", "--disable-component-update", "--no-first-run",
-                       "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,720",
-                       "--user-data-dir=" + (folder_.path() / "profile").string(), "--dump-dom", "file://" + file.string()}},
-        std::chrono::minutes(2));
+    const os::Finished finished =
+        os::run({.arguments = {browser, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+                               "--disable-background-networking", "--disable-component-update", "--no-first-run",
+                               "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1280,720",
+                               "--user-data-dir=" + (folder_.path() / "profile").string(), "--dump-dom",
+                               "file://" + file.string()}},
+                std::chrono::minutes(2));
     const std::string_view answer = after(finished.output, "<body>ANSWER");
-    if (answer.empty()) throw std::runtime_error("The page gave no answer: " + finished.output.substr(0, 2000));
+    if (answer.empty()) throw std::runtime_error("The page gave no answer: " + finished.output.substr(0, 500));
     return nlohmann::json::parse(until(answer, "<"));
   }
 
@@ -70,11 +71,11 @@ TEST_F(WebPage, BarsAreAsLongAsTheTimesAndTheirValuesFit) {
 TEST_F(WebPage, AFindingAndAnInstructionLeadToTheirLineAndItsCode) {
   const nlohmann::json seen = ask(result_html(load_result(WARPMETER_TEST_DATA "/recorded/case-07.json"), 0, {}), R"(
     const marked = () => ({source: texts(".pane > .marked").join(), code: texts("details[open] .marked").join()});
-    all(".finding").find((each) => each.querySelector("h3").textContent.includes("ank conflict")).querySelector("a").click();
+    all(".finding").find((each) => each.querySelector("h3").textContent.includes("banks")).querySelector("a").click();
     const by_finding = marked();
     all("details[open] .line").find((each) => each.textContent.includes("BAR.SYNC")).click();
     return [by_finding, marked()];)");
-  EXPECT_TRUE(says(seen[0]["source"].get<std::string>(), {"tile["}));
+  EXPECT_TRUE(says(seen[0]["source"].get<std::string>(), {"buf[tx]"}));
   EXPECT_TRUE(says(seen[0]["code"].get<std::string>(), {"LDS"}));
   EXPECT_TRUE(says(seen[1]["source"].get<std::string>(), {"__syncthreads"}));
   EXPECT_FALSE(contains(seen[1]["code"].get<std::string>(), "LDS"));
@@ -104,11 +105,13 @@ TEST(WebPageText, AWrongOutputIsMarked) {
 }
 
 TEST(WebPageText, TheCommandLineWritesSweepsTablesAndCodeThatWasNotRun) {
-  EXPECT_TRUE(says(test::cli({"show", "conditional-atomic", "--html", "-"}).text, {"<!DOCTYPE html>", "over the sweep"}));
+  EXPECT_TRUE(
+      says(test::cli({"show", "conditional-atomic", "--html", "-"}).text, {"<!DOCTYPE html>", "over the sweep"}));
   EXPECT_TRUE(says(test::cli({"show", "instruction-table", "--html", "-"}).text, {"<td>", "popcount"}));
   const os::ScratchFolder folder;
   const std::string source = folder.put("k.cu", "__global__ void k(int* out) { *out = 1; }").string();
-  EXPECT_TRUE(says(test::cli({"inspect", source, "--html", "-"}, {test::no_gpu}).text, {"Compiled, and not run", "STG"}));
+  EXPECT_TRUE(
+      says(test::cli({"inspect", source, "--html", "-"}, {test::no_gpu}).text, {"Compiled, and not run", "STG"}));
   EXPECT_EQ(test::cli({"inspect", source, "--html", source}, {test::no_gpu}).status, 2);
 }
 

@@ -18,9 +18,10 @@ using test::says;
 using testing::ElementsAre;
 
 std::string kernel_1d(const std::string& name, const std::string& more = "", const std::string& value = "in[i]") {
-  return fmt::format("__global__ void {}(const float* in, float* out, int n{}) {{\n"
-                     "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = {};\n}}\n",
-                     name, more, value);
+  return fmt::format(
+      "__global__ void {}(const float* in, float* out, int n{}) {{\n"
+      "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n  if (i < n) out[i] = {};\n}}\n",
+      name, more, value);
 }
 
 constexpr const char* kernel_2d = R"(__global__ void square(float* cells, int n) {
@@ -84,7 +85,8 @@ TEST_F(EditedSource, ANewKernelSharesWhatTheUserTypedAndGetsGuessesForTheRest) {
     edit.set_launch({}, LaunchKey::block, "64");
     edit.set_arg({}, "in", {BufferSpec{.count = "n", .fill = Fill::ramp}});
   });
-  EXPECT_TRUE(says(edit(kernel_1d("slow") + kernel_1d("fast", ", float scale", "scale * in[i]")), {"“fast” is now a variant"}));
+  EXPECT_TRUE(
+      says(edit(kernel_1d("slow") + kernel_1d("fast", ", float scale", "scale * in[i]")), {"“fast” is now a variant"}));
   EXPECT_THAT(kernels(), ElementsAre("slow", "fast"));
   EXPECT_EQ(buffer(1, "in").fill, Fill::ramp);
   EXPECT_EQ(setup(1).launch.block, "64");
@@ -108,7 +110,8 @@ TEST_F(EditedSource, AKernelOfAnotherFormGetsASizeOfItsOwn) {
 TEST_F(EditedSource, GuessesFollowASignatureAndTypedValuesStay) {
   propose(kernel_1d("k", ", float bias", "in[i] + bias"));
   type([](ExperimentEdit& edit) { edit.set_arg({}, "out", {BufferSpec{.count = "2 * n"}}); });
-  const std::string ints = replaced(kernel_1d("k", ", const int* keys", "in[i] + keys[i]"), "const float* in", "const int* in");
+  const std::string ints =
+      replaced(kernel_1d("k", ", const int* keys", "in[i] + keys[i]"), "const float* in", "const int* in");
   EXPECT_TRUE(says(edit(ints), {"“keys”", "“in”", "“bias”"}));
   EXPECT_FALSE(setup(0).args.contains("bias"));
   EXPECT_EQ(buffer(0, "in").max, buffer(0, "keys").max);
@@ -121,7 +124,7 @@ TEST_F(EditedSource, GuessesFollowASignatureAndTypedValuesStay) {
 
 TEST_F(EditedSource, TheGridFollowsABodyThatIsWrittenLater) {
   propose(kernel_1d("a"));
-  edit(kernel_1d("a") + "__global__ void b(const float* in, float* out, int n) {}\n");
+  edit(kernel_1d("a") + "__global__ void b(const float* in, float* out, int n) { out[threadIdx.x] = 0; }\n");
   EXPECT_NE(setup(1).launch.grid, setup(0).launch.grid);
   edit(kernel_1d("a") + kernel_1d("b"));
   EXPECT_FALSE(bundle_.parsed.variants.at(1).overrides.launch.grid);
@@ -150,13 +153,13 @@ TEST_F(EditedSource, OrdinaryEditsRemovedVariantsAndErrorsChangeNothing) {
 }
 
 TEST_F(EditedSource, AnExperimentWrittenByHandOnlyGainsWhatItLacks) {
-  bundle_ = test::bundle_of(R"(format = 1
-source = "k.cu"
+  bundle_ = test::bundle_of(R"(
 launch = { grid = 4, block = 256 }
 args = { 0 = { count = 1024 }, out = { count = 1024 }, n = 1024 }
 [[variant]]
 kernel = "a"
-)", kernel_1d("a"));
+)",
+                            kernel_1d("a"));
   edit(kernel_1d("a", ", float bias", "bias") + kernel_1d("b"));
   EXPECT_THAT(kernels(), ElementsAre("a", "b"));
   EXPECT_EQ(setup(1).launch.grid, "4");
@@ -168,31 +171,42 @@ TEST_F(EditedSource, ARivalOfATemplateCompilesToTheSameCode) {
   bundle_ = library::find("three-loops")->bundle;
   const Rival rival = rival_of(bundle_, "", 0, "fair");
   EXPECT_TRUE(says(split(rival.source.text, '\n').at(rival.line - 1), {"template <"}));
-  const Result result = client_.ask({.task = protocol::Task::inspect, .experiment = parse_bundle(rival.toml, {rival.source})}).result;
+  const Result result =
+      client_.ask({.task = protocol::Task::inspect, .experiment = parse_bundle(rival.toml, {rival.source})}).result;
   const Variant& copy = result.variants.back();
   EXPECT_EQ(copy.key(), (VariantKey{"fair", rival.name}));
   ASSERT_TRUE(copy.code) << copy.build_log;
   const Variant& original = *std::ranges::find(result.variants, "fair", &Variant::group);
   EXPECT_NE(copy.code->symbol, original.code->symbol);
   EXPECT_EQ(copy.code->instructions.size(), original.code->instructions.size());
-  EXPECT_TRUE(says(test::error_of([] { rival_of(test::bundle_of("format = 1\nsource = 'k.cu'", "int x;"), "k.cu", 1, ""); }),
-                   {"no kernel", "__global__"}));
+  EXPECT_TRUE(
+      says(test::error_of([] { rival_of(test::bundle_of("", "int x;"), "k.cu", 1, ""); }),
+           {"no kernel", "__global__"}));
 }
 
 TEST(EqualCommand, ItsFlagsAreThoseThatTheCommandLineTakes) {
   EXPECT_EQ(run_command({"transpose"}), "warpmeter-cli run transpose");
-  const std::string command = run_command(
-      {.target = "three-loops",
-       .options = {.block = "32, 8", .sweeps = {{"grid", {"1", "8"}}}, .cache = Cache::warm, .timer = Timer::events,
-                   .timeout_seconds = 2.5, .counters = false, .extra_metrics = {"sm__cycles_elapsed.max"}, .device = 1,
-                   .check = {.rtol = 1e-3}, .cuts = false},
-       .baseline = "10 in body",
-       .tolerance = 0.07,
-       .all_variants = true,
-       .remote = client::Remote{.kind = client::RemoteKind::command, .command = "env A=1"}});
-  EXPECT_TRUE(says(command, {"--block '32, 8'", "grid=1,8", "--baseline '10 in body'", "--tolerance 7 ", "--via 'env A=1'"}));
+  const std::string command =
+      run_command({.target = "three-loops",
+                   .options = {.block = "32, 8",
+                               .sweeps = {{"grid", {"1", "8"}}},
+                               .cache = Cache::warm,
+                               .timer = Timer::events,
+                               .timeout_seconds = 2.5,
+                               .counters = false,
+                               .extra_metrics = {"sm__cycles_elapsed.max"},
+                               .device = 1,
+                               .check = {.rtol = 1e-3},
+                               .cuts = false},
+                   .baseline = "10 in body",
+                   .tolerance = 0.07,
+                   .all_variants = true,
+                   .remote = client::Remote{.kind = client::RemoteKind::command, .command = "env A=1"}});
+  EXPECT_TRUE(
+      says(command, {"--block '32, 8'", "grid=1,8", "--baseline '10 in body'", "--tolerance 7 ", "--via 'env A=1'"}));
   const Words words = split_words(command);
-  EXPECT_EQ(test::cli({words.begin() + 1, words.end()}, {test::no_gpu}).status, 3) << "accepted, and only a GPU is lacking";
+  EXPECT_EQ(test::cli({words.begin() + 1, words.end()}, {test::no_gpu}).status, 3)
+      << "accepted, and only a GPU is lacking";
 }
 
 }  // namespace

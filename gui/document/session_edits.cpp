@@ -1,5 +1,7 @@
-// The part of the session that keeps the variants in step with the kernels.
+// The part of the session that edits the draft for the user.
 #include "document/session.hpp"
+#include "export/styling.hpp"
+#include "os/errors.hpp"
 
 namespace warpmeter::gui {
 
@@ -38,6 +40,16 @@ workflow::Rival Session::duplicate_kernel(const std::string& path, std::uint32_t
   if (in_step && rival.toml != draft_.toml()) followed_ = draft_.texts().sources;
   draft_.set_text(rival.toml.path, rival.toml.text);
   return rival;
+}
+
+void Session::set_figure_style(const FigureStyle& style) try {
+  const TextFile toml = with_figure_style(draft_.toml(), style);
+  if (toml == draft_.toml()) return;
+  if (state_.result) state_.result = with_figure_style(*state_.result, style);
+  set_toml_quietly(toml.text);
+  emit state_changed();
+} catch (const InputError& error) {
+  report(std::string("The figure's style was not kept. ") + error.what());
 }
 
 }  // namespace warpmeter::gui
