@@ -159,7 +159,7 @@ void ComparisonChart::add_footer(const sheets::Panel& panel, int left) {
       return bar && bar->parts && bar->parts->at(static_cast<std::size_t>(family)) > 0.01 * bar->value.value;
     };
     if (options_.logarithmic || std::ranges::none_of(panel.bars, visible)) continue;
-    const QString name = qs(name_of(family));
+    const QString name = qs(name_of(family)).section(", ", geometry_.panel_width < 150 ? -1 : 0);
     const double needed = 13 + text_width(name, font);
     if (at.x() + needed > left + geometry_.panel_width) at = QPointF(left, at.y() + 15);
     add_square(at + QPointF(4.5, 7), 9, family_colour(family));

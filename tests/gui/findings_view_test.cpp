@@ -86,6 +86,7 @@ TEST_F(GpuFindingCards, AProgramRunsOnlyAfterConsentAndItsFindingCanBeTested) {
   EXPECT_TRUE(says(session().state().result->program_output, {"rounded  0"}));
   EXPECT_EQ(session().state().result->variants.size(), 3);
   EXPECT_FALSE(session().stale() || session().draft().modified());
+  click("Compare layout");
   follow("outputs-differ", "Test this");
   ASSERT_TRUE(eventually([&] {
     return !session().busy() && card("outputs-differ")->findChild<QLabel*>("Kind")->text().startsWith("CONFIRMED");
@@ -110,6 +111,8 @@ TEST_F(GpuFindingCards, EverySampleFileEndsInChartsAndFindings) {
     ASSERT_TRUE(measured()) << file;
     ASSERT_EQ(session().problem(), "") << file;
     EXPECT_THAT(plotted(0), testing::Each(testing::Gt(0))) << file;
+    // Beside the editor there is room for two cards only.
+    click("Compare layout");
     ASSERT_NE(card(id), nullptr) << file;
     photograph(file);
   }

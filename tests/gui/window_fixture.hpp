@@ -60,6 +60,8 @@ class WindowFixture : public testing::Test {
   void press(const char* keys) { QTest::keySequence(window.get(), QKeySequence(keys)); }
 
   void click(const QString& name) {
+    // A layout that was chosen just now has not given its buttons their sizes yet.
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     auto* button = find<QAbstractButton>(name);
     QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
   }

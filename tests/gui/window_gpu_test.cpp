@@ -61,6 +61,7 @@ TEST_F(GpuWindow, AnEditIsRunAndItsStallsAreSampled) {
   EXPECT_FALSE(session().stale());
 
   press("Ctrl+1");
+  QTest::qWait(50);
   click("Sample stalls");
   finish();
   EXPECT_FALSE(session().state().result->variants[0].points[0].stalls.value().empty());

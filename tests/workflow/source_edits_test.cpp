@@ -179,9 +179,8 @@ TEST_F(EditedSource, ARivalOfATemplateCompilesToTheSameCode) {
   const Variant& original = *std::ranges::find(result.variants, "fair", &Variant::group);
   EXPECT_NE(copy.code->symbol, original.code->symbol);
   EXPECT_EQ(copy.code->instructions.size(), original.code->instructions.size());
-  EXPECT_TRUE(
-      says(test::error_of([] { rival_of(test::bundle_of("", "int x;"), "k.cu", 1, ""); }),
-           {"no kernel", "__global__"}));
+  EXPECT_TRUE(says(test::error_of([] { rival_of(test::bundle_of("", "int x;"), "k.cu", 1, ""); }),
+                   {"no kernel", "__global__"}));
 }
 
 TEST(EqualCommand, ItsFlagsAreThoseThatTheCommandLineTakes) {
