@@ -43,6 +43,7 @@ class MainWindow : public QMainWindow {
   void show_status();
   void ask_for_program(ProgramSpec program);
   void capture_program(const ProgramSpec& program);
+  [[nodiscard]] ViewState state_to_export();
   void open_export();
   void copy_figure();
 

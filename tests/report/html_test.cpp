@@ -39,7 +39,7 @@ addEventListener("load", () => { document.body.textContent = "ANSWER" + plain(JS
                                "file://" + file.string()}},
                 std::chrono::minutes(2));
     const std::string_view answer = after(finished.output, "<body>ANSWER");
-    if (answer.empty()) throw std::runtime_error("The page gave no answer: " + finished.output.substr(0, 2000));
+    if (answer.empty()) throw std::runtime_error("The page gave no answer: " + finished.output.substr(0, 500));
     return nlohmann::json::parse(until(answer, "<"));
   }
 
@@ -71,11 +71,11 @@ TEST_F(WebPage, BarsAreAsLongAsTheTimesAndTheirValuesFit) {
 TEST_F(WebPage, AFindingAndAnInstructionLeadToTheirLineAndItsCode) {
   const nlohmann::json seen = ask(result_html(load_result(WARPMETER_TEST_DATA "/recorded/case-07.json"), 0, {}), R"(
     const marked = () => ({source: texts(".pane > .marked").join(), code: texts("details[open] .marked").join()});
-    all(".finding").find((each) => each.querySelector("h3").textContent.includes("ank conflict")).querySelector("a").click();
+    all(".finding").find((each) => each.querySelector("h3").textContent.includes("banks")).querySelector("a").click();
     const by_finding = marked();
     all("details[open] .line").find((each) => each.textContent.includes("BAR.SYNC")).click();
     return [by_finding, marked()];)");
-  EXPECT_TRUE(says(seen[0]["source"].get<std::string>(), {"tile["}));
+  EXPECT_TRUE(says(seen[0]["source"].get<std::string>(), {"buf[tx]"}));
   EXPECT_TRUE(says(seen[0]["code"].get<std::string>(), {"LDS"}));
   EXPECT_TRUE(says(seen[1]["source"].get<std::string>(), {"__syncthreads"}));
   EXPECT_FALSE(contains(seen[1]["code"].get<std::string>(), "LDS"));

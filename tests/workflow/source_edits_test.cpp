@@ -124,7 +124,7 @@ TEST_F(EditedSource, GuessesFollowASignatureAndTypedValuesStay) {
 
 TEST_F(EditedSource, TheGridFollowsABodyThatIsWrittenLater) {
   propose(kernel_1d("a"));
-  edit(kernel_1d("a") + "__global__ void b(const float* in, float* out, int n) {}\n");
+  edit(kernel_1d("a") + "__global__ void b(const float* in, float* out, int n) { out[threadIdx.x] = 0; }\n");
   EXPECT_NE(setup(1).launch.grid, setup(0).launch.grid);
   edit(kernel_1d("a") + kernel_1d("b"));
   EXPECT_FALSE(bundle_.parsed.variants.at(1).overrides.launch.grid);
@@ -153,8 +153,7 @@ TEST_F(EditedSource, OrdinaryEditsRemovedVariantsAndErrorsChangeNothing) {
 }
 
 TEST_F(EditedSource, AnExperimentWrittenByHandOnlyGainsWhatItLacks) {
-  bundle_ = test::bundle_of(R"(format = 1
-source = "k.cu"
+  bundle_ = test::bundle_of(R"(
 launch = { grid = 4, block = 256 }
 args = { 0 = { count = 1024 }, out = { count = 1024 }, n = 1024 }
 [[variant]]
@@ -180,9 +179,8 @@ TEST_F(EditedSource, ARivalOfATemplateCompilesToTheSameCode) {
   const Variant& original = *std::ranges::find(result.variants, "fair", &Variant::group);
   EXPECT_NE(copy.code->symbol, original.code->symbol);
   EXPECT_EQ(copy.code->instructions.size(), original.code->instructions.size());
-  EXPECT_TRUE(
-      says(test::error_of([] { rival_of(test::bundle_of("format = 1\nsource = 'k.cu'", "int x;"), "k.cu", 1, ""); }),
-           {"no kernel", "__global__"}));
+  EXPECT_TRUE(says(test::error_of([] { rival_of(test::bundle_of("", "int x;"), "k.cu", 1, ""); }),
+                   {"no kernel", "__global__"}));
 }
 
 TEST(EqualCommand, ItsFlagsAreThoseThatTheCommandLineTakes) {
