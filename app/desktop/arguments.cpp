@@ -21,7 +21,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
                             ->type_name("FIG")
                             ->needs(target);
   app.add_option("--chart", arguments.chart, "The chart to export")
-      ->check(CLI::IsMember({"all", "time", "instructions", "throughput", "waterfall", "sweep", "outputs", "roofline"}))
+      ->check(CLI::IsMember({"all", "time", "instructions", "throughput", "waterfall", "sweep", "outputs", "roofline",
+                             "sectors", "banks", "paths", "blocks", "occupancy"}))
       ->needs(figure);
   app.add_option("--size", arguments.size, "The figure's size")
       ->check(CLI::IsMember({"slide", "paper"}))
@@ -35,6 +36,8 @@ std::optional<Arguments> parse_arguments(int argc, char** argv) {
       ->check(CLI::IsMember({"absolute", "relative", "per-operation"}))
       ->needs(figure);
   app.add_option("--point", arguments.point, "The point of a sweep to export, counted from 0")->needs(figure);
+  app.add_option("--line", arguments.line, "The source line that a picture is of; by default the costliest")
+      ->needs(figure);
   app.add_flag("--log", arguments.logarithmic, "Logarithmic axes")->needs(figure);
   CLI::Option* handout = app.add_option("--handout", arguments.handout, "Write the lesson as a PDF; needs no display")
                              ->type_name("FILE.pdf")

@@ -19,6 +19,7 @@ struct Arguments {
   std::optional<std::string> baseline;
   std::string scale = "absolute";
   std::size_t point = 0;
+  std::uint32_t line = 0;
   bool logarithmic = false;
   std::optional<std::string> handout;  ///< Set: write this PDF, and open no window.
   bool answers = false;

@@ -3,6 +3,7 @@
 #include "desktop/arguments.hpp"
 #include "export/figure.hpp"
 #include "formats/bundle_file.hpp"
+#include "inside/picture_chart.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
 #include "outputs/outputs_view.hpp"
@@ -40,6 +41,12 @@ gui::ViewState state_for(const Arguments& arguments) {
 
 gui::Subject subject_for(const Arguments& arguments) {
   using enum sheets::Scale;
+  if (const auto kind = enum_named<sheets::PictureKind>(arguments.chart)) {
+    return gui::picture_subject("inside", [kind, &arguments] {
+      return sheets::PictureChoice{.kind = *kind,
+                                   .lines = std::vector(arguments.line == 0 ? 0 : 1, SourceLine{0, arguments.line})};
+    });
+  }
   const std::map<std::string, sheets::Scale> scales{
       {"absolute", absolute}, {"relative", relative}, {"per-operation", per_operation}};
   std::vector<gui::Subject> subjects =

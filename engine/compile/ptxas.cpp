@@ -22,8 +22,10 @@ bool fuses(const Flags& flags) {
 
 // Registers are handed out in eights, and 32 never limit occupancy. Within that, as many blocks are resident as
 // before, which a kernel whose blocks wait for each other relies on.
+std::uint32_t register_cap(std::uint32_t used) { return std::clamp((used + 7) / 8 * 8, 32U, 255U); }
+
 RewrittenPtx for_assembly(const ptx::ProbedPtx& probed) {
-  return {probed.text(), probed.kernels(), std::clamp((probed.registers() + 7) / 8 * 8, 32U, 255U)};
+  return {probed.text(), probed.kernels(), register_cap(probed.registers())};
 }
 
 std::string rewritten_cubin(const std::filesystem::path& ptxas, const Unit& unit, const RewrittenPtx& rewritten,

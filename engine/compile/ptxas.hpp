@@ -12,7 +12,9 @@ struct RewrittenPtx {
   std::uint32_t most_registers = 0;  ///< Launch bounds outrank this cap.
 };
 
-/// The copy fits every launch that the original did.
+/// The registers with which an instrumented copy fits every launch that the original did.
+std::uint32_t register_cap(std::uint32_t used);
+
 RewrittenPtx for_assembly(const ptx::ProbedPtx& probed);
 
 /// Assembles it with ptxas, since a driver may be too old for the toolkit's PTX. Throws SetupError.

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "isa/banks.hpp"
+
 namespace warpmeter::cuts {
 namespace {
 
 constexpr std::uint64_t sector_bytes = 32;
-constexpr std::uint64_t banks = 32;
-constexpr std::uint64_t bank_bytes = 4;
 
 using Lanes = std::span<const std::optional<std::uint64_t>>;
 
@@ -39,21 +39,6 @@ Pattern global_execution(Lanes lanes, std::uint32_t bytes) {
   return {actual, ideal, std::max(0.0, actual - std::max(ideal, if_aligned))};
 }
 
-/// Wide accesses are served half or a quarter of a warp at a time.
-Pattern shared_execution(Lanes lanes, std::uint32_t bytes) {
-  const std::uint64_t unit = std::max<std::uint64_t>(bytes, bank_bytes);
-  const std::size_t together = std::max<std::size_t>(1, banks * bank_bytes / unit);
-  Pattern pattern;
-  for (std::size_t first = 0; first + together <= lanes.size(); first += together) {
-    std::array<double, banks> queues{};
-    for (const std::uint64_t each : units_of(lanes.subspan(first, together), unit)) ++queues.at(each % together);
-    const double turns = std::ranges::max(queues);
-    pattern.actual += turns;
-    pattern.ideal += std::min(turns, 1.0);
-  }
-  return pattern;
-}
-
 template <class Cost>
 Pattern average(std::span<const ptx::WarpValues> executions, const Cost& cost) {
   Pattern mean;
@@ -73,7 +58,10 @@ Pattern global_pattern(std::span<const ptx::WarpValues> executions, std::uint32_
 }
 
 Pattern shared_pattern(std::span<const ptx::WarpValues> executions, std::uint32_t bytes) {
-  return average(executions, [&](Lanes lanes) { return shared_execution(lanes, bytes); });
+  return average(executions, [&](const ptx::WarpValues& lanes) {
+    const isa::BankTurns served = isa::bank_turns(lanes, bytes, false);
+    return Pattern{static_cast<double>(served.turns), static_cast<double>(served.ideal)};
+  });
 }
 
 Pattern constant_pattern(std::span<const ptx::WarpValues> executions) {

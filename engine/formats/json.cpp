@@ -1,5 +1,6 @@
 #include "formats/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -194,12 +195,63 @@ WARPMETER_JSON_DEFINE(BlockTimes, evenness, median_ns, longest_ns)
 WARPMETER_JSON_DEFINE(CutStudy, suspects, runs, global_sectors, shared_turns, wasted_sectors, wasted_turns, load_bytes,
                       resident_warps, stages, copies_ahead, blocks, missing)
 
+// An execution is its lowest address, and then how far above that each lane's lies, or -1.
+void to_json(Json& out, const TracedAccess& value) {
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, bytes)
+  NLOHMANN_JSON_PASTE(WRITE_UNLESS_DEFAULT, shared, stores)
+  write_unless_empty(out, "buffer", value.buffer);
+  write_source(out, value.source);
+  Json& rows = out["executions"] = Json::array();
+  for (const LaneAddresses& lanes : value.executions) {
+    const auto or_highest = [](const auto& address) { return address.value_or(~std::uint64_t{0}); };
+    const std::uint64_t lowest = or_highest(std::ranges::min(lanes, {}, or_highest));
+    Json& row = rows.emplace_back(Json::array({lowest}));
+    for (const auto& address : lanes) row.push_back(address ? static_cast<std::int64_t>(*address - lowest) : -1);
+  }
+}
+
+void from_json(const Json& in, TracedAccess& value) {
+  NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, bytes, shared, stores, buffer)
+  read_source(in, value.source);
+  check_whole_numbers(in.at("executions"), -1, std::uint64_t{1} << 60);
+  for (const Json& row : in.at("executions")) {
+    LaneAddresses& lanes = value.executions.emplace_back();
+    for (std::size_t lane = 0; lane < warp_lanes; ++lane) {
+      if (row.at(lane + 1) != -1)
+        lanes.at(lane) = row.at(0).get<std::uint64_t>() + row.at(lane + 1).get<std::uint64_t>();
+    }
+  }
+}
+
+void to_json(Json& out, const PathStep& value) {
+  out = Json::array({value.source.file, value.source.line, value.lanes, value.trip});
+}
+
+void from_json(const Json& in, PathStep& value) {
+  check_fits<std::uint32_t>(in);
+  const auto numbers = in.get<std::array<std::uint32_t, 4>>();
+  value = {{numbers[0], numbers[1]}, numbers[2], numbers[3]};
+}
+
+void to_json(Json& out, const BlockRun& value) { out = Json::array({value.start_ns, value.end_ns, value.blocks}); }
+
+void from_json(const Json& in, BlockRun& value) {
+  check_fits<std::uint32_t>(in);
+  const auto numbers = in.get<std::array<std::uint32_t, 3>>();
+  value = {numbers[0], numbers[1], numbers[2]};
+}
+
+WARPMETER_JSON_DEFINE(TracedWarp, block, warp, accesses, path, path_goes_on)
+WARPMETER_JSON_DEFINE(Timeline, length_ns, blocks_a_run, sms, at_work)
+WARPMETER_JSON_DEFINE(Trace, warps, timeline)
+
 void to_json(Json& out, const Point& value) {
   to_json(out, static_cast<const LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_WRITE, error, illegal, outputs, printed, counts_missing, check)
   if (!value.launches.empty()) out["launches"] = value.launches;
   if (value.in_program) out["in_program"] = *value.in_program;
   if (value.cuts) out["cuts"] = *value.cuts;
+  if (!value.traces.empty()) out["traces"] = value.traces;
   if (value.build) out["build"] = *value.build;
   write_unless_empty(out, "digest", value.digest);
 }
@@ -207,7 +259,7 @@ void to_json(Json& out, const Point& value) {
 void from_json(const Json& in, Point& value) {
   from_json(in, static_cast<LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches,
-                      in_program, cuts, build, digest)
+                      in_program, cuts, traces, build, digest)
 }
 
 WARPMETER_JSON_DEFINE(Trial, finding, of, against)

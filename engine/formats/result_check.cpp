@@ -1,6 +1,8 @@
 #include "formats/result_check.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <ranges>
 
 #include "model/metrics.hpp"
 
@@ -72,6 +74,28 @@ bool is_measured(const Point& point) {
   return point.timing || !point.counters.empty() || point.executed || point.ptx_executed || point.stalls;
 }
 
+void check_trace(const Trace& trace) {
+  constexpr const char* impossible = "a trace is impossible";
+  const auto is_aligned = [](const LaneAddresses& lanes, std::uint32_t bytes) {
+    return std::ranges::any_of(lanes, [](const auto& each) { return each.has_value(); }) &&
+           std::ranges::all_of(lanes, [&](const auto& each) { return each.value_or(0) % bytes == 0; });
+  };
+  for (const TracedWarp& warp : trace.warps) {
+    for (const TracedAccess& access : warp.accesses) {
+      require(std::has_single_bit(access.bytes) && access.bytes <= 32 && !access.executions.empty(), impossible);
+      for (const LaneAddresses& lanes : access.executions) require(is_aligned(lanes, access.bytes), impossible);
+    }
+  }
+  if (!trace.timeline) return;
+  const Timeline& timeline = *trace.timeline;
+  require(timeline.length_ns > 0 && timeline.blocks_a_run > 0 && !timeline.sms.empty() && !timeline.at_work.empty(),
+          impossible);
+  for (const double blocks : timeline.at_work) require(is_within(blocks, 0, 1e9), impossible);
+  for (const BlockRun& run : std::views::join(timeline.sms))
+    require(run.start_ns <= run.end_ns && run.end_ns <= timeline.length_ns && run.blocks <= timeline.blocks_a_run,
+            impossible);
+}
+
 void check_tuning(const Tuning& tuning, std::size_t points) {
   for (const Tried& tried : tuning.tried) {
     require(tried.scores.size() == points, "a configuration's scores do not match the sweep");
@@ -118,6 +142,9 @@ void check_method(const Method& method) {
 void check_point(const Point& point, const Variant& variant) {
   require(!point.build || *point.build < variant.builds.size(), "a point names a build that it lacks");
   check_launch(point, variant.code_at(point, variant.main_launch()));
+  require(point.traces.empty() || point.traces.size() == variant.listed_launches(),
+          "its traces do not match its launches");
+  std::ranges::for_each(point.traces, check_trace);
   if (point.cuts) check_cuts(*point.cuts, variant);
   if (const auto& own = point.in_program)
     require(is_time(own->time_ns.value_or(1)) && is_time(own->warm_ns.value_or(1)), "a time is impossible");

@@ -13,6 +13,7 @@ void check_method(const Method& method);
 void check_variant(const Variant& variant, const Bundle& bundle);
 void check_point(const Point& point, const Variant& variant);
 void check_build(std::span<const CodePtr> build, const Variant& variant, const Bundle& bundle);
+void check_trace(const Trace& trace);
 void check_tuning(const Tuning& tuning, std::size_t points);
 
 bool is_measured(const Point& point);

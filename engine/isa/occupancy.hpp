@@ -19,6 +19,9 @@ struct Occupancy {
   double share = 0;  ///< Of the warps that an SM can hold.
   OccupancyLimit limit = OccupancyLimit::warps;
   bool grid_too_small = false;  ///< The grid has fewer blocks than would fit on the GPU at once.
+  std::uint64_t warps = 0;      ///< What one block takes of an SM, rounded up as the hardware does.
+  std::uint64_t registers = 0;
+  std::uint64_t shared_bytes = 0;
 };
 
 /// The named barriers that each block reserves: up to the highest that its PTX names, or all 16 for a variable one.

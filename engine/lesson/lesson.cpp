@@ -96,7 +96,7 @@ class LessonReader {
 
   [[nodiscard]] Step read_step(const toml::table& table) const {
     allow_only(table, {"title", "setup", "question", "group", "variants", "point", "code", "hide", "mark", "choices",
-                       "answer", "chart", "why", "listings", "claims", "finding"});
+                       "answer", "chart", "picture", "why", "listings", "claims", "finding"});
     for (const char* key : {"title", "question", "why"}) {
       if (trimmed(text_at(table, key)).empty())
         fail(table, fmt::format("this step has no {0}. Add {0} = \"...\".", key));
@@ -111,6 +111,8 @@ class LessonReader {
     read_code(table, step);
     read_choices(table, step);
     read_chart(table, step);
+    each_text(table, "picture",
+              [&](const std::string& name) { step.picture = known<sheets::PictureKind>("picture", name); });
     each_text(table, "finding",
               [&](const std::string& id) { step.finding = name_of(known<explain::FindingId>("finding", id)); });
     return step;
@@ -174,6 +176,18 @@ class LessonReader {
 };
 
 }  // namespace
+
+sheets::PictureChoice picture_of(const Step& step, const Bundle& experiment) {
+  sheets::PictureChoice choice{step.picture.value()};
+  std::ranges::copy_n(step.variants.begin(), std::min<std::ptrdiff_t>(std::ssize(step.variants), 2),
+                      choice.variants.begin());
+  for (const ShownLine& line : step.code) {
+    const auto file = std::ranges::find(experiment.sources, line.file, &TextFile::path);
+    if (line.marked)
+      choice.lines.push_back({static_cast<std::uint32_t>(file - experiment.sources.begin()), line.number});
+  }
+  return choice;
+}
 
 Lesson parse_lesson(const TextFile& file, const Bundle& experiment) { return LessonReader(file, experiment).read(); }
 

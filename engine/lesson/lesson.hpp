@@ -2,6 +2,7 @@
 
 #include "lesson/formula.hpp"
 #include "model/bundle.hpp"
+#include "sheets/pictures.hpp"
 
 namespace warpmeter::lesson {
 
@@ -44,6 +45,7 @@ struct Step {
   std::vector<std::string> choices;  ///< Empty: the class picks the fastest variant.
   std::string answer;                ///< One of the choices.
   ChartKind chart = ChartKind::all;
+  std::optional<sheets::PictureKind> picture;  ///< It gets a slide after the explanation.
   Template why;
   std::vector<ListingSpec> listings;
   std::vector<Claim> claims;
@@ -56,6 +58,9 @@ struct Lesson {
   std::vector<Step> steps;
   Template summary;
 };
+
+/// Of the step's first two variants, at its marked lines.
+sheets::PictureChoice picture_of(const Step& step, const Bundle& experiment);
 
 /// Every name is held against the experiment. Throws InputError, with the file, the line and the remedy.
 Lesson parse_lesson(const TextFile& file, const Bundle& experiment);

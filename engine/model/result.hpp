@@ -16,6 +16,7 @@
 #include "model/launch.hpp"
 #include "model/options.hpp"
 #include "model/outputs.hpp"
+#include "model/trace.hpp"
 #include "model/tuning.hpp"
 
 namespace warpmeter {
@@ -66,6 +67,7 @@ struct Point : LaunchFacts {
   std::optional<CheckFacts> check;
   std::optional<InProgram> in_program;
   std::optional<CutStudy> cuts;      ///< At the first point.
+  std::vector<Trace> traces;         ///< One for each launch, at the detailed points of a run with cuts; or none.
   std::optional<std::size_t> build;  ///< In Variant::builds, where its code is not the variant's own.
   std::string digest;  ///< With compile-time axes and in tuning: equal where the code and the launches are.
 

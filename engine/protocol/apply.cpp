@@ -215,6 +215,18 @@ void add(ReplayChecked& event, Result& result) {
   point = std::move(changed);
 }
 
+void add(Traced& event, Result& result) {
+  Point& point = measured_point_at(result, event.cell);
+  require(event.launches.size() == result.variants[event.cell.variant].listed_launches());
+  std::ranges::for_each(event.launches, check_trace);
+  point.traces.resize(event.launches.size());
+  for (std::size_t i = 0; i < event.launches.size(); ++i) {
+    Trace& part = event.launches[i];
+    if (!part.warps.empty()) point.traces[i].warps = std::move(part.warps);
+    if (part.timeline) point.traces[i].timeline = std::move(part.timeline);
+  }
+}
+
 void add(CutsTimed& event, Result& result) {
   Point& point = measured_point_at(result, event.cell);
   Point changed = point;

@@ -20,7 +20,8 @@ constexpr std::string_view opening = R"({"lease":)";
 }  // namespace
 
 WARPMETER_JSON_DEFINE(Cell, variant, point)
-WARPMETER_JSON_DEFINE(Resume, step, dropped, too_long, method, failed_probes, attempts, capture, cut_groups, fatal_cuts)
+WARPMETER_JSON_DEFINE(Resume, step, dropped, too_long, method, failed_probes, attempts, capture, cut_groups, untraced,
+                      fatal_cuts)
 WARPMETER_JSON_DEFINE(Upload, digest, offset, last)
 WARPMETER_JSON_DEFINE(Request, task, experiment, options, arch, resume, folder, inputs, upload, program_arguments,
                       program_output, ahead, measured)
@@ -42,6 +43,7 @@ WARPMETER_JSON_DEFINE(Compared, differences)
 WARPMETER_JSON_DEFINE(Counted, cell, launches)
 WARPMETER_JSON_DEFINE(InstructionsCounted, cell, launches, ptx)
 WARPMETER_JSON_DEFINE(Sampled, cell, launches)
+WARPMETER_JSON_DEFINE(Traced, cell, launches)
 WARPMETER_JSON_DEFINE(CutsTimed, cell, study)
 WARPMETER_JSON_DEFINE(Failed, cell, message, illegal)
 WARPMETER_JSON_DEFINE(NotCounted, cell, message)
@@ -56,7 +58,7 @@ namespace {
 constexpr auto event_names =
     spelled("hello", "progress", "started", "disassembled", "method", "timed", "compared", "counted", "instructions",
             "sampled", "failed", "not-counted", "diagnosis", "restart", "finished", "outputs", "copy-timed", "captured",
-            "wanted", "replay-checked", "cuts", "compiled", "repeated");
+            "wanted", "replay-checked", "cuts", "compiled", "repeated", "traced");
 static_assert(event_names.size() == std::variant_size_v<Event>);
 
 template <std::size_t Index = 0>

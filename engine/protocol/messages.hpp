@@ -35,6 +35,7 @@ struct Resume {
   std::uint32_t attempts = 0;  ///< Of workers that could not take on a replayed program's addresses or limits.
   std::string capture;         ///< Of a program that has run, and whose launches are being surveyed.
   std::size_t cut_groups = 0;  ///< Those whose cuts are done.
+  std::set<Cell> untraced;     ///< Those whose traced copies failed.
   std::set<std::pair<std::size_t, CutKind>> fatal_cuts;  ///< By variant: those that ruined a worker.
 };
 
@@ -172,6 +173,12 @@ struct Sampled {
   std::vector<std::vector<StallSamples>> launches;
 };
 
+/// The warps or the timelines of each of its launches.
+struct Traced {
+  Cell cell;
+  std::vector<Trace> launches;
+};
+
 /// All that is known of a variant's cuts so far.
 struct CutsTimed {
   Cell cell;
@@ -232,9 +239,10 @@ struct Finished {
   std::string message;
 };
 
-using Event = std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted,
-                           InstructionsCounted, Sampled, Failed, NotCounted, Diagnosis, Restart, Finished,
-                           OutputsChecked, CopyTimed, Captured, Wanted, ReplayChecked, CutsTimed, Compiled, Repeated>;
+using Event =
+    std::variant<Hello, Progress, Started, Disassembled, MethodKnown, Timed, Compared, Counted, InstructionsCounted,
+                 Sampled, Failed, NotCounted, Diagnosis, Restart, Finished, OutputsChecked, CopyTimed, Captured, Wanted,
+                 ReplayChecked, CutsTimed, Compiled, Repeated, Traced>;
 
 /// Each gives one line, with its line end.
 std::string encode(const Request& request);

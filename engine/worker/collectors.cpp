@@ -220,17 +220,12 @@ class PtxCollector final : public Collector {
 
   std::vector<Executed> count(measure::Job& job, const Batch& batch) {
     const ptx::ProbedPtx& ptx = copy_of({job.variant(), batch.point}).ptx;
-    std::vector<std::uint64_t> words(ptx.words());
-    const std::size_t bytes = words.size() * sizeof(std::uint64_t);
     std::vector<Executed> launches;
     job.restore();
     job.launch(
         [&](std::size_t launch, const auto& start) {
-          const CUdeviceptr counters = job.kernel().address_of(std::string(ptx::ProbedPtx::variable));
-          measure::check(measure::cu().cuMemsetD8(counters, 0, bytes));
-          start();
-          measure::check(measure::cu().cuMemcpyDtoH(words.data(), counters, bytes));
-          const std::vector<Executions> each = ptx.executions(words);
+          const std::vector<Executions> each =
+              ptx.executions(noted_by<std::uint64_t>(job, ptx::ProbedPtx::variable, ptx.words(), start));
           launches.push_back(isa::tally_ptx(ptx.instructions(), each));
           if (batch.detailed) launches.back().instructions = ptx.by_line(job.kernel().entry(launch).code->symbol, each);
         },
@@ -262,6 +257,8 @@ std::unique_ptr<Collector> make_collector(Phase phase, const RunContext& run) {
     case Phase::instructions: return std::make_unique<InstructionCollector>(run);
     case Phase::stalls: return std::make_unique<StallCollector>(run);
     case Phase::ptx: return std::make_unique<PtxCollector>(run);
+    case Phase::warps:
+    case Phase::blocks: return trace_collector(phase, run);
     default: return nullptr;
   }
 }

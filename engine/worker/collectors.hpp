@@ -28,6 +28,21 @@ class Collector {
   virtual void collect(const Batch& batch, std::span<measure::Job> jobs) = 0;
 };
 
+/// What one of an instrumented job's kernels leaves in a device variable that starts as zeros.
+template <class Element>
+std::vector<Element> noted_by(const measure::Job& job, std::string_view variable, std::size_t count,
+                              const std::function<void()>& start) {
+  std::vector<Element> elements(count);
+  const CUdeviceptr address = job.kernel().address_of(std::string(variable));
+  measure::check(measure::cu().cuMemsetD8(address, 0, count * sizeof(Element)));
+  start();
+  measure::check(measure::cu().cuMemcpyDtoH(elements.data(), address, count * sizeof(Element)));
+  return elements;
+}
+
+/// For the phases `warps` and `blocks`.
+std::unique_ptr<Collector> trace_collector(Phase phase, const RunContext& run);
+
 /// The counters that a run reads at a detailed point.
 MetricSet metrics_for(const Result& result);
 

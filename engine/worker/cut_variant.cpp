@@ -2,23 +2,16 @@
 
 #include <algorithm>
 
+#include "cuts/timeline.hpp"
 #include "os/errors.hpp"
 
 namespace warpmeter::worker {
 namespace {
 
-constexpr double most_timed_blocks = 1 << 18;
-
 std::vector<const CodeObject*> objects_of(const PreparedVariant& prepared) {
   std::vector<const CodeObject*> objects(prepared.code.size());
   std::ranges::transform(prepared.code, objects.begin(), [](const LaunchCode& each) { return each.object.get(); });
   return objects;
-}
-
-std::vector<std::string> kernels_of(const Launches& launches) {
-  std::set<std::string> symbols;
-  for (const Launch& launch : launches) symbols.insert(launch.kernel);
-  return {symbols.begin(), symbols.end()};
 }
 
 template <class Element>
@@ -41,9 +34,15 @@ bool keeps_values(CutKind kind) {
 
 }  // namespace
 
-std::string CutVariant::obstacle(const PreparedVariant& prepared) {
-  const compile::ModulePtr& module = prepared.code.front().module;
-  for (const LaunchCode& each : prepared.code) {
+std::vector<std::string> kernels_of(const Launches& launches) {
+  std::set<std::string> symbols;
+  for (const Launch& launch : launches) symbols.insert(launch.kernel);
+  return {symbols.begin(), symbols.end()};
+}
+
+std::string CutVariant::obstacle(std::span<const LaunchCode> code) {
+  const compile::ModulePtr& module = code.front().module;
+  for (const LaunchCode& each : code) {
     if (!each.module || each.code->ptx.empty()) return "It has no PTX to cut.";
     if (each.module != module) return "Its launches come from several sources.";
     if (each.code->mentions("vprintf")) return "It prints. Remove the printf.";
@@ -96,7 +95,7 @@ void CutVariant::start_survey() {
   surveying_ = std::async(std::launch::async, [this] { return counting_copy(tracer_.traced(program_)); });
   reassembled_ = std::async(std::launch::async, [this] { return assemble(program_.module()); });
   const double blocks = volume(survey_.launches.front().shape.grid);
-  if (survey_.launches.size() > 1 || blocks > most_timed_blocks) return;
+  if (survey_.launches.size() > 1 || blocks > cuts::most_timed_blocks) return;
   timing_blocks_ = std::async(std::launch::async, [this, blocks] {
     return assemble(ptx::with_block_spans(program_, static_cast<std::uint64_t>(blocks)));
   });

@@ -18,11 +18,14 @@ struct LoadedJob {
   measure::Job job;
 };
 
+/// Their symbols, each once.
+std::vector<std::string> kernels_of(const Launches& launches);
+
 /// One variant, and the copies of it that have been instrumented or cut. Copies are assembled on other threads.
 class CutVariant {
  public:
   /// Why its code cannot be cut; empty if it can.
-  static std::string obstacle(const PreparedVariant& prepared);
+  static std::string obstacle(std::span<const LaunchCode> code);
 
   /// Launches it once as it is. Throws LaunchFailure.
   CutVariant(const measure::JobContext& context, std::size_t variant, const PreparedVariant& prepared);

@@ -112,7 +112,7 @@ class GroupCutter final : private measure::Supervisor {
           progress_->dropped.contains({i, 0}))
         continue;
       const PreparedVariant& prepared = run_.preparation->variants[i];
-      std::string obstacle = CutVariant::obstacle(prepared);
+      std::string obstacle = CutVariant::obstacle(prepared.code);
       if (chosen.size() == most_cut_variants)
         obstacle = fmt::format("Only {} variants of a group are cut.", most_cut_variants);
       if (progress_->too_long.contains({i, 0})) obstacle = too_long;

@@ -20,10 +20,13 @@ struct PhaseText {
 };
 
 const PhaseText& text_of(Phase phase) {
-  static constexpr std::array texts{
-      PhaseText{"Timing", "phase: times"}, PhaseText{"Reading counters for", "phase: counters"},
-      PhaseText{"Counting the instructions of", "phase: instructions"},
-      PhaseText{"Sampling the stalls of", "phase: stalls"}, PhaseText{"Counting the PTX of", "phase: PTX"}};
+  static constexpr std::array texts{PhaseText{"Timing", "phase: times"},
+                                    PhaseText{"Reading counters for", "phase: counters"},
+                                    PhaseText{"Counting the instructions of", "phase: instructions"},
+                                    PhaseText{"Sampling the stalls of", "phase: stalls"},
+                                    PhaseText{"Counting the PTX of", "phase: PTX"},
+                                    PhaseText{"Tracing the warps of", "phase: warps"},
+                                    PhaseText{"Tracing the blocks of", "phase: blocks"}};
   return texts.at(static_cast<std::size_t>(phase));
 }
 
@@ -52,16 +55,19 @@ class MeasuringLoop {
   [[nodiscard]] std::vector<Phase> phases() const {
     using enum Phase;
     if (result_->options.depth != Depth::full) return {times};
+    std::vector all{times, counters, instructions};
+    if (result_->options.stalls) all.push_back(stalls);
     // A table's rows name SASS, so counts of PTX would check nothing.
-    if (result_->method.counters_missing) return table_ ? std::vector{times} : std::vector{times, ptx};
-    if (result_->options.stalls) return {times, counters, instructions, stalls};
-    return {times, counters, instructions};
+    if (result_->method.counters_missing) all = table_ ? std::vector{times} : std::vector{times, ptx};
+    if (result_->options.cuts && !table_) all.insert(all.end(), {warps, blocks});
+    return all;
   }
 
   [[nodiscard]] std::size_t steps_a_phase() const { return groups_.size() * points_; }
   [[nodiscard]] std::size_t steps() const { return phases().size() * steps_a_phase(); }
   [[nodiscard]] std::size_t phase_index() const { return progress_.step / steps_a_phase(); }
   [[nodiscard]] Phase phase() const { return phases().at(phase_index()); }
+  [[nodiscard]] bool traces() const { return phase() >= Phase::warps; }
   [[nodiscard]] const std::string& group() const { return groups_[progress_.step % steps_a_phase() / points_]; }
   [[nodiscard]] std::size_t point() const { return progress_.step % points_; }
 
@@ -103,6 +109,7 @@ class MeasuringLoop {
   }
 
   void run_step() {
+    if (traces() && !is_detailed(point(), points_)) return;
     report_progress();
     backend_->compile(point());
     if (const std::size_t earlier = first_equal_point(); earlier != point()) {
@@ -124,6 +131,11 @@ class MeasuringLoop {
   [[nodiscard]] Batch next_batch() const {
     Batch batch{variants_left(), point(), is_detailed(point(), points_), progress_.failed_probes};
     if (phase() == Phase::stalls && !batch.detailed) return {};
+    if (traces()) {
+      std::erase_if(batch.variants, [&](std::size_t variant) {
+        return progress_.too_long.contains({variant, point()}) || progress_.untraced.contains({variant, point()});
+      });
+    }
     if (phase() != Phase::instructions && phase() != Phase::ptx) return batch;
     std::erase_if(batch.variants, [&](std::size_t variant) {
       if (!progress_.too_long.contains({variant, point()})) return false;
@@ -191,6 +203,8 @@ class MeasuringLoop {
     if (const std::optional<Probe> probe = failure.probe()) {
       // Nobody asked for that launch, so the step is taken again without it.
       progress_.failed_probes[failure.variant()] = *probe;
+    } else if (traces()) {
+      progress_.untraced.insert(cell);
     } else if (phase() == Phase::times) {
       progress_.dropped.insert(cell);
       link_->send(protocol::Failed{cell, failure.what(), failure.severity() == Severity::illegal});

@@ -8,8 +8,9 @@
 namespace warpmeter::worker {
 
 /// A run takes each phase through all its batches before the next, so that times come first, and only one of CUPTI's
-/// collectors is on at a time. Without counters, `ptx` follows `times` in place of the others.
-enum class Phase : std::uint8_t { times, counters, instructions, stalls, ptx };
+/// collectors is on at a time. Without counters, `ptx` follows `times` in place of the next three. The last two
+/// take the traces.
+enum class Phase : std::uint8_t { times, counters, instructions, stalls, ptx, warps, blocks };
 
 /// The variants of one group at one point.
 struct Batch {

@@ -73,12 +73,15 @@ CodeFooter::CodeFooter()
       diff_(button("Diff", "Diff",
                    "Line up the two listings and mark what differs, apart from register names and branch offsets. Both "
                    "must be SASS, or both PTX.")),
-      stalls_(button("Sample stalls", "Sample stalls", "Run again on the GPU, and sample where warps wait and why.")) {
+      stalls_(button("Sample stalls", "Sample stalls", "Run again on the GPU, and sample where warps wait and why.")),
+      picture_(button("Picture of this line", "Picture of this line",
+                      "Draw what a warp does at the chosen line: its sectors, its banks, or its path (Ctrl+I).")) {
   label_->setFont(ui_font(12));
   label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   diff_->setCheckable(true);
   diff_->setShortcut(QKeySequence("Ctrl+D"));
   stalls_->setShortcut(QKeySequence("Ctrl+F6"));
+  picture_->setShortcut(QKeySequence("Ctrl+I"));
   stalls_->setEnabled(false);
   QToolButton* help = button("PTX, SASS?", "Code help", "What PTX, a cubin and SASS are");
   connect(help, &QToolButton::clicked, this, [help] { show_code_help(help); });
@@ -86,7 +89,7 @@ CodeFooter::CodeFooter()
   row->setContentsMargins(14, 3, 6, 2);
   row->setSpacing(4);
   row->addWidget(label_, 1);
-  for (QWidget* each : std::initializer_list<QWidget*>{diff_, stalls_, help}) row->addWidget(each);
+  for (QWidget* each : std::initializer_list<QWidget*>{picture_, diff_, stalls_, help}) row->addWidget(each);
 }
 
 void CodeFooter::set_note(const QString& note) {

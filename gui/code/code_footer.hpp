@@ -21,6 +21,7 @@ class CodeFooter : public QWidget {
 
   [[nodiscard]] QAbstractButton* diff() const { return diff_; }
   [[nodiscard]] QAbstractButton* stalls() const { return stalls_; }
+  [[nodiscard]] QAbstractButton* picture() const { return picture_; }
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -33,6 +34,7 @@ class CodeFooter : public QWidget {
   QLabel* label_;
   QAbstractButton* diff_;
   QAbstractButton* stalls_;
+  QAbstractButton* picture_;
 };
 
 }  // namespace warpmeter::gui

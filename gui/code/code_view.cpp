@@ -68,6 +68,10 @@ CodeView::CodeView(QWidget* parent)
   connect(pair_, &ListingPair::arranged, this, &CodeView::show_note);
   connect(footer_->diff(), &QAbstractButton::toggled, this, &CodeView::refresh_soon);
   connect(footer_->stalls(), &QAbstractButton::clicked, this, &CodeView::stalls_wanted);
+  connect(footer_->picture(), &QAbstractButton::clicked, this, [this] {
+    emit picture_wanted(sheets::picture_at(state().comparison(), linked_line_,
+                                           {left_->subject().variant.name, right_->subject().variant.name}));
+  });
 }
 
 void CodeView::lay_out() {
@@ -177,6 +181,7 @@ void CodeView::present(const explain::Comparison& comparison) {
 }
 
 void CodeView::link(SourceLine line, const ListingArea* origin) {
+  linked_line_ = line;
   source_->show_link(line);
   pair_->show_link(line, origin);
 }

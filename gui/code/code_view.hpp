@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "code/other_architectures.hpp"
+#include "sheets/pictures.hpp"
 #include "view/result_view.hpp"
 
 class QLabel;
@@ -41,6 +42,7 @@ class CodeView : public ResultView {
  signals:
   void architecture_wanted(const QString& arch);
   void stalls_wanted();
+  void picture_wanted(const warpmeter::sheets::PictureChoice& choice);
   void edit_wanted(warpmeter::SourceLine line);
 
  protected:
@@ -67,6 +69,7 @@ class CodeView : public ResultView {
   std::string experiment_path_;
   std::optional<std::string> linked_group_;  ///< The group for which a first line has been linked.
   std::optional<SourceLine> wanted_line_;
+  SourceLine linked_line_;
 };
 
 }  // namespace warpmeter::gui

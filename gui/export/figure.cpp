@@ -10,6 +10,7 @@
 #include "explain/wording.hpp"
 #include "export/outlined_text.hpp"
 #include "export/styling.hpp"
+#include "inside/picture_chart.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
 #include "sheets/caveats.hpp"
@@ -82,6 +83,10 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
     std::ranges::transform(style_.panels, panels.begin(), [](auto panel) { return static_cast<std::size_t>(panel); });
     charts->set_panels(std::move(panels));
   }
+  if (auto* picture = dynamic_cast<PictureChart*>(chart_.get())) {
+    for (std::string& name : picture->choice().variants)
+      name = style_.labels.contains(name) ? style_.labels.at(name) : name;
+  }
   compose(styled(state, style_), subject);
 }
 
@@ -105,7 +110,9 @@ void Figure::compose(const ViewState& state, const Subject& subject) {
   }
   // Many rows, or a low page, leave room for the first finding only.
   const bool crowded = rows.value_or(comparison.rows.size()) > 8 || (page_.height() > 0 && page_.height() < 600);
-  for (std::size_t i = 0; i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
+  // A picture needs the whole page, and says what it shows by itself.
+  const bool is_picture = dynamic_cast<PictureChart*>(chart_.get()) != nullptr;
+  for (std::size_t i = 0; !is_picture && i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
     const explain::Finding& finding = findings[i];
     notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme_.text, 1, notes);
     notes +=

@@ -199,6 +199,8 @@ QLayout* FindingCard::make_links(const Finding& finding, CardSize size, const Fi
     if (!finding.places.empty())
       row->addWidget(link("Show in code", [=] { actions.show_in_code(finding, finding.places.front()); }));
   }
+  if (const auto picture = sheets::picture_for(finding))
+    row->addWidget(link("Picture", [=] { actions.show_picture(*picture); }));
   if (finding.remedy && !finding.trial) {
     QPushButton* test = link("Test this", [=] { actions.test(finding); });
     const QString what =

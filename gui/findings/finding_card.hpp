@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "document/explainer.hpp"
+#include "sheets/pictures.hpp"
 
 class QBoxLayout;
 
@@ -14,6 +15,7 @@ struct FindingActions {
   std::function<void()> show_details;
   std::function<void(const explain::Finding&, const explain::Place&)> show_in_code;
   std::function<void(const explain::Finding&)> test;
+  std::function<void(const sheets::PictureChoice&)> show_picture;
 };
 
 enum class CardSize : std::uint8_t { brief, whole };

@@ -2,6 +2,7 @@
 
 #include "comparison/comparison_chart.hpp"
 #include "comparison/waterfall_chart.hpp"
+#include "inside/picture_chart.hpp"
 #include "outputs/distance_chart.hpp"
 #include "presenter/typesetting.hpp"
 #include "sweep/sweep_chart.hpp"
@@ -61,15 +62,23 @@ void Canvas::chart(const ViewState& state, lesson::ChartKind kind, const QRectF&
     fitting = std::clamp(0.9 * box.height() / roomy, fitting, 1.2 * fitting);
     place.setTop(box.center().y() - (roomy * fitting / 2));
   }
-  const std::unique_ptr<Chart> chart = chart_of(kind, std::move(sheet));
-  chart->resize(qFloor(box.width() / fitting), qFloor(place.height() / fitting));
-  chart->present(state, *theme_);
+  draw(*chart_of(kind, std::move(sheet)), state, place, fitting);
+}
+
+void Canvas::picture(const ViewState& state, const sheets::PictureChoice& choice, const QRectF& box, double zoom) {
+  PictureChart chart(choice);
+  draw(chart, state, box, zoom);
+}
+
+void Canvas::draw(Chart& chart, const ViewState& state, const QRectF& box, double zoom) {
+  chart.resize(qFloor(box.width() / zoom), qFloor(box.height() / zoom));
+  chart.present(state, *theme_);
   const QCPPainter::PainterModes modes = painter_->modes();
   painter_->save();
-  painter_->translate(place.topLeft());
-  painter_->scale(fitting, fitting);
+  painter_->translate(box.topLeft());
+  painter_->scale(zoom, zoom);
   painter_->setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-  chart->toPainter(painter_, chart->width(), chart->height());
+  chart.toPainter(painter_, chart.width(), chart.height());
   painter_->restore();
   painter_->setModes(modes);
 }

@@ -11,6 +11,8 @@ class QCPPainter;
 
 namespace warpmeter::gui {
 
+class Chart;
+
 struct Type {
   int pixels = 0;
   QColor colour;
@@ -48,11 +50,13 @@ class Canvas {
   void listings(const std::vector<lesson::Listing>& listings, const QRectF& box, int pixels);
   /// One of the window's charts, enlarged by up to `zoom`.
   void chart(const ViewState& state, lesson::ChartKind kind, const QRectF& box, double zoom);
+  void picture(const ViewState& state, const sheets::PictureChoice& choice, const QRectF& box, double zoom);
   void panel(const QRectF& box, const QColor& fill, const QColor& edge = Qt::transparent, double edge_width = 1);
 
  private:
   [[nodiscard]] static int fitting_size(const std::vector<CodeLine>& lines, const QSizeF& room, int pixels);
   std::vector<QRectF> code_at(const std::vector<CodeLine>& lines, const QRectF& box, int pixels);
+  void draw(Chart& chart, const ViewState& state, const QRectF& box, double zoom);
   void note_fit(double share) { tightest_ = std::min(tightest_, share); }
 
   QCPPainter* painter_;

@@ -105,6 +105,11 @@ class Handout {
     y_ += 10;
     place(asked);
     if (answers == Answers::shown) write_answer(page, state, step.chart);
+    if (answers == Answers::shown && step.picture && result) {
+      place({{210, [&](const QRectF& box) {
+                canvas_.picture(state, lesson::picture_of(step, course_->bundle), box, 0.7);
+              }}});
+    }
     for (const std::string& doubt : page.doubts) doubts_.push_back(fmt::format("Step {}: {}", index + 1, doubt));
   }
 

@@ -11,13 +11,22 @@
 namespace warpmeter::gui {
 namespace {
 
-constexpr int stages_a_step = 4;
+std::vector<std::pair<std::size_t, Stage>> slides_of(const lesson::Lesson& lesson) {
+  std::vector<std::pair<std::size_t, Stage>> slides{{0, Stage::opening}};
+  for (std::size_t step = 0; step < lesson.steps.size(); ++step) {
+    for (const Stage stage : {Stage::code, Stage::predict, Stage::reveal, Stage::why}) slides.emplace_back(step, stage);
+    if (lesson.steps[step].picture) slides.emplace_back(step, Stage::picture);
+  }
+  slides.emplace_back(lesson.steps.size() - 1, Stage::closing);
+  return slides;
+}
 
 }  // namespace
 
 Presenter::Presenter(Session& session, lesson::Course course, QWidget* parent)
     : QWidget(parent, Qt::Window),
       course_(std::move(course)),
+      slides_(slides_of(course_.lesson)),
       demonstration_(session, course_),
       view_(new SlideView),
       bar_(new PresenterBar(demonstration_)),
@@ -52,14 +61,11 @@ void Presenter::connect_parts() {
   connect(bar_, &PresenterBar::done_with_keyboard, view_, qOverload<>(&QWidget::setFocus));
 }
 
-int Presenter::last_slide() const { return (stages_a_step * static_cast<int>(course_.lesson.steps.size())) + 1; }
+int Presenter::last_slide() const { return static_cast<int>(slides_.size()) - 1; }
 
-std::size_t Presenter::step() const { return (std::clamp(slide_, 1, last_slide() - 1) - 1) / stages_a_step; }
+std::size_t Presenter::step() const { return slides_.begin()[slide_].first; }
 
-Stage Presenter::stage() const {
-  if (slide_ == 0) return Stage::opening;
-  return slide_ == last_slide() ? Stage::closing : static_cast<Stage>(((slide_ - 1) % stages_a_step) + 1);
-}
+Stage Presenter::stage() const { return slides_.begin()[slide_].second; }
 
 std::size_t Presenter::point() const {
   return demonstration_.result() ? lesson::point_with(demonstration_.result()->axes, point_) : 0;
@@ -74,7 +80,7 @@ void Presenter::go_to(int slide) {
 }
 
 void Presenter::go_to_stage(Stage stage) {
-  go_to((stages_a_step * static_cast<int>(step())) + static_cast<int>(stage));
+  go_to(static_cast<int>(std::ranges::find(slides_, std::pair(step(), stage)) - slides_.begin()));
 }
 
 void Presenter::choose_point(std::size_t point) {

@@ -10,7 +10,7 @@ namespace warpmeter::gui {
 class PresenterBar;
 class SlideView;
 
-/// The window in which a lesson is given: an opening slide, four for each step, and a closing one.
+/// The window in which a lesson is given: an opening slide, four or five for each step, and a closing one.
 class Presenter : public QWidget {
  public:
   /// The session must hold the course's experiment. The window closes when it opens another.
@@ -39,6 +39,7 @@ class Presenter : public QWidget {
   void refresh();
 
   lesson::Course course_;
+  std::vector<std::pair<std::size_t, Stage>> slides_;  ///< The step and the stage of each.
   Demonstration demonstration_;
   SlideView* view_;
   PresenterBar* bar_;

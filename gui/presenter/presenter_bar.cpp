@@ -36,7 +36,7 @@ PresenterBar::PresenterBar(Demonstration& demonstration)
       block_(named(new QLineEdit, "Block size")) {
   auto* row = new QHBoxLayout(this);
   connect(add_button("Back", "←"), &QToolButton::clicked, this, [this] { emit turned(-1); });
-  for (const Stage stage : {Stage::code, Stage::predict, Stage::reveal, Stage::why}) {
+  for (const Stage stage : {Stage::code, Stage::predict, Stage::reveal, Stage::why, Stage::picture}) {
     stages_[stage] = add_button(qs(name_of(stage)), qs(name_of(stage)));
     stages_[stage]->setCheckable(true);
     connect(stages_[stage], &QToolButton::clicked, this, [this, stage] { emit stage_chosen(stage); });
@@ -77,6 +77,7 @@ void PresenterBar::set_scale(double scale) {
 
 void PresenterBar::show_slide(const Slide& slide) {
   for (const auto& [stage, button] : stages_) button->setChecked(stage == slide.stage);
+  stages_.at(Stage::picture)->setEnabled(slide.course->lesson.steps[slide.step].picture.has_value());
   run_->setEnabled(demonstration_->can_run());
   show_points(slide.state);
   show_block(slide);

@@ -35,6 +35,7 @@ class SlidePainter {
       case Stage::predict: draw_predict(); break;
       case Stage::reveal: draw_reveal(); break;
       case Stage::why: draw_why(); break;
+      case Stage::picture: draw_picture(); break;
       default: draw_closing();
     }
     map_.tightest_fit = canvas_->tightest_fit();
@@ -184,6 +185,11 @@ class SlidePainter {
     }
     canvas_->chart(slide_->state, step_->chart == lesson::ChartKind::all ? lesson::ChartKind::time : step_->chart,
                    room_, 1.5);
+  }
+
+  void draw_picture() {
+    heading(plain(fmt::format("{}: {}", sheets::picture_title(*step_->picture), step_->title)));
+    canvas_->picture(slide_->state, lesson::picture_of(*step_, slide_->course->bundle), room_, 1.3);
   }
 
   const Slide* slide_;

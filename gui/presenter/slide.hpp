@@ -7,8 +7,10 @@
 
 namespace warpmeter::gui {
 
-enum class Stage : std::uint8_t { opening, code, predict, reveal, why, closing };
-constexpr auto enum_names(Stage) { return spelled("Opening", "Code", "Predict", "Reveal", "Why", "Closing"); }
+enum class Stage : std::uint8_t { opening, code, predict, reveal, why, picture, closing };
+constexpr auto enum_names(Stage) {
+  return spelled("Opening", "Code", "Predict", "Reveal", "Why", "Picture", "Closing");
+}
 
 /// Everything that one slide is drawn from.
 struct Slide {

@@ -6,6 +6,8 @@
 #include "counters/counters_view.hpp"
 #include "findings/findings_view.hpp"
 #include "history/history_view.hpp"
+#include "inside/inside_view.hpp"
+#include "inside/picture_chart.hpp"
 #include "log/build_log_view.hpp"
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
@@ -29,6 +31,8 @@ DetailTabs::DetailTabs(Session& session, RunActions& actions, const FindingActio
   findings_ = new FindingsView(CardSize::whole, finding_actions);
   add_page("Findings", findings_);
   add_tuning(actions);
+  inside_ = add_view<InsideView>("Inside");
+  subjects_.push_back(picture_subject("inside", [this] { return inside_->choice(); }));
 }
 
 void DetailTabs::add_page(const QString& title, QWidget* page) {
@@ -42,6 +46,11 @@ View* DetailTabs::add_view(const QString& title) {
   add_page(title, view);
   connect(session_, &Session::state_changed, view, [this, view] { view->set_state(session_->state()); });
   return view;
+}
+
+void DetailTabs::show_picture(const sheets::PictureChoice& choice) {
+  inside_->show_picture(choice);
+  raise_page(inside_);
 }
 
 void DetailTabs::raise_page(QWidget* page) { raise_tab(pages_->indexOf(page)); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "export/figure.hpp"
+#include "sheets/pictures.hpp"
 #include "style/drawer.hpp"
 
 class QStackedWidget;
@@ -8,6 +9,7 @@ class QStackedWidget;
 namespace warpmeter::gui {
 
 class FindingsView;
+class InsideView;
 class RunActions;
 struct FindingActions;
 class Session;
@@ -26,6 +28,7 @@ class DetailTabs : public Drawer {
   /// Opens the drawer at this page, and asks to be seen.
   void raise_page(QWidget* page);
   void raise_tab(int index);
+  void show_picture(const sheets::PictureChoice& choice);
 
  signals:
   void raised();
@@ -42,6 +45,7 @@ class DetailTabs : public Drawer {
 
   Session* session_;
   FindingsView* findings_ = nullptr;
+  InsideView* inside_ = nullptr;
   QStackedWidget* pages_;
   std::vector<Subject> subjects_;
 };

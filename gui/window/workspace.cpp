@@ -61,7 +61,8 @@ FindingActions Workspace::finding_actions() {
                                  finding.against.empty() ? finding.variants.back() : finding.against, place.launch);
             code_->show_line(place.source);
           },
-          [this](const explain::Finding& finding) { session_->test(finding); }};
+          [this](const explain::Finding& finding) { session_->test(finding); },
+          [this](const sheets::PictureChoice& picture) { details_->show_picture(picture); }};
 }
 
 void Workspace::lay_out(RunActions& actions) {
@@ -150,6 +151,7 @@ void Workspace::connect_editor() {
 }
 
 void Workspace::connect_code() {
+  connect(code_, &CodeView::picture_wanted, details_, &DetailTabs::show_picture);
   connect(code_, &CodeView::stalls_wanted, session_, &Session::run_with_stalls);
   connect(code_, &CodeView::architecture_wanted, session_, &Session::compile_for);
   connect(session_, &Session::compiled_for, code_, &CodeView::show_compiled);

@@ -24,7 +24,7 @@ set(headers
     formats/bundle_file formats/experiment_file formats/json formats/result_file
     library/library workflow/workflow
     model/bundle model/code model/counts model/cuts model/device model/experiment model/kernel_traits model/launch
-    model/metrics model/named_enum model/options model/outputs model/proposal model/result model/tuning model/types
+    model/named_enum model/options model/outputs model/proposal model/result model/trace model/tuning model/types
     model/version os/errors report/json report/text)
 foreach(header IN LISTS headers)
   cmake_path(GET header PARENT_PATH part)

@@ -46,26 +46,26 @@ def peer_search():
     print(json.dumps({"tried": len(results), "seconds": seconds, "values": {name: best[name] for name in AXES}}))
 
 
-def resident_mb(session):
+def resident_mb():
     pages = 0
     for path in Path("/proc").glob("[0-9]*/stat"):
         try:
-            fields = path.read_text().rpartition(")")[2].split()
+            name, _, fields = path.read_text().rpartition(")")
         except OSError:
             continue
-        pages += int(fields[21]) if int(fields[3]) == session else 0
+        pages += int(fields.split()[21]) if "(warpmeter" in name else 0
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def cold(command):
-    """The JSON that it prints, its seconds, and the most memory that its processes held together."""
+    """The JSON that it prints, its seconds, and the most memory that Warpmeter's processes held together."""
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile() as output:
         caches = {"XDG_CACHE_HOME": cache, "CUPY_CACHE_DIR": cache, "CUDA_CACHE_PATH": cache}
         start = time.perf_counter()
-        child = subprocess.Popen(command, stdout=output, env=os.environ | caches, start_new_session=True)
+        child = subprocess.Popen(command, stdout=output, env=os.environ | caches)
         most = 0
         while child.poll() is None:
-            most = max(most, resident_mb(child.pid))
+            most = max(most, resident_mb())
             time.sleep(0.02)
         seconds = time.perf_counter() - start
         if child.returncode != 0:

@@ -1,0 +1,142 @@
+#include "sheets/warp_pictures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "text/strings.hpp"
+#include "text/units.hpp"
+
+namespace warpmeter::sheets {
+namespace {
+
+std::set<std::uint64_t> units_touched(const LaneAddresses& lanes, std::uint64_t size) {
+  std::set<std::uint64_t> units;
+  for (const auto& address : lanes) {
+    if (address) units.insert(*address / size);
+  }
+  return units;
+}
+
+std::string some(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string access_label(const TracedAccess& access) {
+  const std::string what = access.shared
+                               ? fmt::format("shared {}", access.stores ? "store" : "load")
+                               : fmt::format("{} {}", access.stores ? "store to" : "load of", in_quotes(access.buffer));
+  return fmt::format("Line {}: {}, {} a thread", access.source.line, what, some(access.bytes, "byte"));
+}
+
+std::string warp_label(const TracedWarp& warp) {
+  return fmt::format("block {}, warp {}", grouped(warp.block), warp.warp);
+}
+
+void show_sectors(const TracedAccess& access, const LaneAddresses& lanes, Picture& picture) {
+  const std::set<std::uint64_t> lines = units_touched(lanes, cache_line_size);
+  const SectorPicture sectors{lanes, access.bytes, {lines.begin(), lines.end()}, units_touched(lanes, sector_size)};
+  picture.verdict = fmt::format(
+      "{} in {}: {} of {} bytes are used", some(sectors.sectors.size(), "sector"), some(lines.size(), "cache line"),
+      grouped(units_touched(lanes, 1).size() * access.bytes), grouped(sectors.sectors.size() * sector_size));
+  picture.content = sectors;
+}
+
+void show_banks(const TracedAccess& access, const LaneAddresses& lanes, Picture& picture) {
+  const isa::BankTurns served = isa::bank_turns(lanes, access.bytes, !access.stores);
+  picture.verdict = served.turns > served.ideal
+                        ? fmt::format("{}, where {} would do", some(served.turns, "turn"), served.ideal)
+                        : fmt::format("{}, with no conflict", some(served.turns, "turn"));
+  picture.content = BankPicture{lanes, access.bytes, served};
+}
+
+std::string code_at(const Bundle& bundle, SourceLine source) {
+  if (source.file >= bundle.sources.size()) return {};
+  const std::vector<std::string_view> lines = split(bundle.sources[source.file].text, '\n');
+  return source.line == 0 || source.line > lines.size() ? "" : std::string(trimmed(lines[source.line - 1]));
+}
+
+}  // namespace
+
+std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes) {
+  if (!access.shared)
+    return {units_touched(lanes, sector_size).size(),
+            ((units_touched(lanes, 1).size() * access.bytes) + sector_size - 1) / sector_size};
+  const isa::BankTurns served = isa::bank_turns(lanes, access.bytes, !access.stores);
+  return {served.turns, served.ideal};
+}
+
+double waste_of(const TracedAccess& access) {
+  double sum = 0;
+  for (const LaneAddresses& lanes : access.executions) {
+    const auto [cost, least] = cost_of(access, lanes);
+    sum += static_cast<double>(cost) / static_cast<double>(least);
+  }
+  return sum / static_cast<double>(access.executions.size());
+}
+
+const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side,
+                                const TracedAccess* other, Picture& picture) {
+  const bool shared = choice.kind == PictureKind::banks;
+  std::vector<const TracedAccess*> all;
+  for (const TracedAccess& access : warp.accesses) {
+    if (access.shared != shared) continue;
+    all.push_back(&access);
+    picture.accesses.push_back(access_label(access));
+  }
+  if (all.empty()) {
+    picture.verdict = fmt::format("This warp makes no plain load or store in {} memory.", shared ? "shared" : "global");
+    return nullptr;
+  }
+  const auto rank = [&](const TracedAccess* each) {
+    const bool is_counterpart = other != nullptr && each->stores == other->stores && each->buffer == other->buffer;
+    const auto lanes =
+        std::ranges::count_if(each->executions.front(), [](const auto& address) { return address.has_value(); });
+    return std::tuple(std::ranges::count(choice.lines, each->source) > 0, is_counterpart, waste_of(*each), lanes);
+  };
+  picture.access = choice.accesses.at(side).value_or(all.size());
+  if (picture.access >= all.size())
+    picture.access = static_cast<std::size_t>(std::ranges::max_element(all, {}, rank) - all.begin());
+  const TracedAccess& access = *all[picture.access];
+  const auto costliest = std::ranges::max_element(
+      access.executions, {}, [&](const LaneAddresses& lanes) { return cost_of(access, lanes).first; });
+  picture.trips = access.executions.size();
+  picture.trip = std::min(choice.trip.value_or(costliest - access.executions.begin()), picture.trips - 1);
+  picture.subject =
+      fmt::format("{} · {} · trip {}", picture.accesses[picture.access], warp_label(warp), picture.trip + 1);
+  (shared ? show_banks : show_sectors)(access, access.executions[picture.trip], picture);
+  return &access;
+}
+
+void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice& choice, Picture& picture) {
+  constexpr std::size_t rows = PathPicture::page_rows;
+  const std::vector<PathStep>& path = warp.path;
+  if (path.empty()) return;
+  const auto wanted = std::ranges::find_first_of(path, choice.lines, {}, &PathStep::source);
+  picture.trips = (path.size() + rows - 1) / rows;
+  picture.trip =
+      std::min(choice.trip.value_or(wanted == path.end() ? 0 : static_cast<std::size_t>(wanted - path.begin()) / rows),
+               picture.trips - 1);
+  const std::size_t first = picture.trip * rows;
+  PathPicture page;
+  int lanes = 0;
+  for (const PathStep& step : std::span(path).subspan(first, std::min(rows, path.size() - first))) {
+    const bool repeats =
+        std::ranges::any_of(path, [&](const PathStep& each) { return each.source == step.source && each.trip > 1; });
+    page.rows.push_back(
+        {repeats ? fmt::format("{}, trip {}", step.source.line, step.trip) : std::to_string(step.source.line),
+         code_at(bundle, step.source), step.lanes});
+    lanes += std::popcount(step.lanes);
+  }
+  picture.subject = fmt::format("{} · steps {} to {} of {}{}", warp_label(warp), first + 1, first + page.rows.size(),
+                                warp.path_goes_on ? "the first " : "", path.size());
+  picture.subject.front() = 'B';
+  const double mean = lanes / static_cast<double>(page.rows.size());
+  picture.verdict = mean == warp_lanes
+                        ? "All 32 threads are at work in each of these steps"
+                        : fmt::format("{} of 32 threads are at work in these steps, on average", three_digits(mean));
+  picture.content = std::move(page);
+}
+
+}  // namespace warpmeter::sheets

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "sheets/pictures.hpp"
+
+/// The parts of pictures_of that draw on a traced warp.
+namespace warpmeter::sheets {
+
+/// The sectors or the turns of one execution, and the fewest that would do.
+std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes);
+
+/// Its cost over the least, on average.
+double waste_of(const TracedAccess& access);
+
+/// `other` is the access that the first side shows. Returns the one that this side does.
+const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side,
+                                const TracedAccess* other, Picture& picture);
+void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice& choice, Picture& picture);
+
+}  // namespace warpmeter::sheets
