@@ -229,6 +229,16 @@ std::vector<Candidate> swept_candidates(const Sweep& sweep, const std::vector<Se
   return ticked;
 }
 
+void add_candidates(std::vector<Group> groups, const Units& units, Lineup& lineup) {
+  for (Group& group : groups) {
+    for (Candidate& member : group.members) lineup.candidates.push_back({std::move(member.points), group.spec.name});
+    if (!group.spec.reason.empty()) lineup.groups.push_back(group.spec);
+  }
+  for (const Unit& unit : units.all) {
+    if (unit.aside != Aside::no) lineup.candidates.push_back({{unit}, guess::set_aside_group});
+  }
+}
+
 }  // namespace
 
 Lineup line_up(Units& units, const os::PageReader& pages) {
@@ -263,13 +273,7 @@ Lineup line_up(Units& units, const os::PageReader& pages) {
   if (size_by_size) put_largest_first(groups);
   keep_longest(groups, units);
   name_groups(groups);
-  for (Group& group : groups) {
-    for (Candidate& member : group.members) lineup.candidates.push_back({std::move(member.points), group.spec.name});
-    if (!group.spec.reason.empty()) lineup.groups.push_back(group.spec);
-  }
-  for (const Unit& unit : units.all) {
-    if (unit.aside != Aside::no) lineup.candidates.push_back({{unit}, guess::set_aside_group});
-  }
+  add_candidates(std::move(groups), units, lineup);
   return lineup;
 }
 
