@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
+#include "model/trace.hpp"
+
 namespace warpmeter::ptx {
 namespace {
 
-constexpr std::size_t lanes = 32;
 /// A warp has this many slots for each watch, and its clock picks one.
 constexpr std::size_t slots = 2;
 /// A lane writes its value, and the clock, which tells the lanes of one execution from what earlier ones left.
-constexpr std::size_t slot_words = 2 * lanes;
+constexpr std::size_t slot_words = 2 * warp_lanes;
 constexpr std::size_t most_trace_words = 1 << 20;
 constexpr std::size_t most_warps = 64;
 
@@ -27,7 +28,7 @@ setp.lt.u32 %wm_traced, %wm_warp, {1}; setp.eq.and.u32 %wm_traced, %wm_rest, 0, 
 mad.lo.u32 %wm_warp, %wm_warp, {2}, %wm_lane;
 mov.u64 %wm_trace, {3}; mad.wide.u32 %wm_trace, %wm_warp, 16, %wm_trace; }}
 )",
-                     lanes * warps, warps, slots * lanes, Tracer::variable);
+                     warp_lanes * warps, warps, slots * warp_lanes, Tracer::variable);
 }
 
 std::string value_of(const Program& program, const Watch& watch) {
@@ -87,10 +88,10 @@ Traces Tracer::read(std::span<const std::uint64_t> words) const {
   for (std::size_t slot = 0; slot < watches_.size() * warps_ * slots; ++slot) {
     const auto own = words.subspan(slot * slot_words, slot_words);
     std::uint64_t newest = 0;
-    for (std::size_t lane = 0; lane < lanes; ++lane) newest = std::max(newest, own[(2 * lane) + 1]);
+    for (std::size_t lane = 0; lane < warp_lanes; ++lane) newest = std::max(newest, own[(2 * lane) + 1]);
     if (newest == 0) continue;
     WarpValues& values = traces[watches_[slot / (warps_ * slots)]].emplace_back();
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < warp_lanes; ++lane) {
       if (own[(2 * lane) + 1] == newest) values.at(lane) = own[2 * lane];
     }
   }
