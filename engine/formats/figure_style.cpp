@@ -40,8 +40,10 @@ std::vector<std::pair<std::string, std::string>> figure_entries(const FigureStyl
   };
   const auto number = [](int pixels) { return pixels == 0 ? "" : std::to_string(pixels); };
   std::vector<std::string> labels;
+  labels.reserve(style.labels.size());
   for (const auto& [name, label] : style.labels) labels.push_back(toml_key(name) + " = " + toml_string(label));
   std::vector<std::string> panels;
+  panels.reserve(style.panels.size());
   for (const FigureStyle::Panel panel : style.panels) panels.emplace_back(name_of(panel));
   return {{"title", style.title.empty() ? "" : toml_string(style.title)},
           {"labels", labels.empty() ? "" : "{ " + joined(labels, ", ") + " }"},

@@ -82,8 +82,8 @@ std::string text_at(const toml::table& parent, std::string_view key) {
   return node->as_string()->get();
 }
 
-std::vector<std::string> texts_at(const toml::table& row, std::string_view key) {
-  const toml::node* node = row.get(key);
+std::vector<std::string> texts_at(const toml::table& parent, std::string_view key) {
+  const toml::node* node = parent.get(key);
   if (node == nullptr) return {};
   if (!node->is_string() && !(node->is_array() && node->is_homogeneous<std::string>()))
     fail(*node, fmt::format("{} must be a text or a list of texts. Put each in quotes.", key));

@@ -25,7 +25,7 @@ void allow_only(const toml::table& table, std::initializer_list<std::string_view
 
 const toml::table* table_at(const toml::table& parent, std::string_view key);
 std::string text_at(const toml::table& parent, std::string_view key);
-std::vector<std::string> texts_at(const toml::table& table, std::string_view key);
+std::vector<std::string> texts_at(const toml::table& parent, std::string_view key);
 bool flag_at(const toml::table& parent, std::string_view key);
 std::optional<Expression> expression_at(const toml::table& parent, std::string_view key);
 

@@ -162,8 +162,10 @@ std::vector<std::string> GuessMerge::merge(Owner owner, const std::string& kerne
     return !replaces_ && std::ranges::count(code.symbols, arg.key, &Symbol::name) > 0;
   });
   if (!kernel_before.empty()) carry_renamed(owner, before.args, now.args);
-  merge_table(owner, SetupTable::launch, before.launch, now.launch);
-  merge_table(owner, SetupTable::args, before.args, now.args);
+  for (const ProposedValue& value : now.launch)
+    merge_value(owner, SetupTable::launch, value, value_named(before.launch, value.key));
+  for (const ProposedValue& value : now.args)
+    merge_value(owner, SetupTable::args, value, value_named(before.args, value.key));
   for (const ProposedValue& arg : before.args) {
     if (owner && value_named(now.args, arg.key) == nullptr &&
         is_guess(stated_in(edit_->own_setup(owner), SetupTable::args, arg.key), &arg)) {
@@ -193,29 +195,27 @@ void GuessMerge::carry_renamed(Owner owner, const ProposedValues& before, const 
   }
 }
 
-void GuessMerge::merge_table(Owner owner, SetupTable table, const ProposedValues& before, const ProposedValues& now) {
-  for (const ProposedValue& value : now) {
-    const std::optional<Content> own = stated_in(edit_->own_setup(owner), table, value.key);
-    const std::optional<Content> shared = stated_in(edit_->own_setup({}), table, value.key);
-    const std::optional<Content>& stated = own ? own : shared;
-    const bool alone = edit_->experiment().variants.size() <= 1;
-    if (!stated) {
-      const bool is_default = value.key == "shared_bytes" && value.content == Content(ValueSpec{"0"});
-      if (!is_default) write(table == SetupTable::args || alone ? Owner() : owner, table, value);
-      continue;
-    }
-    const bool follows = replaces_ && (is_guess(stated, value_named(before, value.key)) ||
-                                       (!own && is_guess(stated, value_named(before_.shared.args, value.key))));
-    const bool other_kind = !own && stated->index() != value.content.index();
-    if (is_guess(stated, &value) || !(follows || other_kind) ||
-        (!owner && before_.variants.size() + now_.variants.size() > 2))
-      continue;
-    if (own && owner && is_guess(shared, &value)) {
-      edit_->remove_value(owner, table, value.key);
-      changed_.push_back(value.key);
-    } else {
-      write(own || !alone || !follows ? owner : Owner(), table, value);
-    }
+void GuessMerge::merge_value(Owner owner, SetupTable table, const ProposedValue& value, const ProposedValue* before) {
+  const std::optional<Content> own = stated_in(edit_->own_setup(owner), table, value.key);
+  const std::optional<Content> shared = stated_in(edit_->own_setup({}), table, value.key);
+  const std::optional<Content>& stated = own ? own : shared;
+  const bool alone = edit_->experiment().variants.size() <= 1;
+  if (!stated) {
+    const bool is_default = value.key == "shared_bytes" && value.content == Content(ValueSpec{"0"});
+    if (!is_default) write(table == SetupTable::args || alone ? Owner() : owner, table, value);
+    return;
+  }
+  // Where no variants are listed, one kernel cannot have a value of its own.
+  if (is_guess(stated, &value) || (!owner && now_.variants.size() > 1)) return;
+  const bool follows = replaces_ && (is_guess(stated, before) ||
+                                     (!own && is_guess(stated, value_named(before_.shared.args, value.key))));
+  const bool other_kind = !own && stated->index() != value.content.index();
+  if (!follows && !other_kind) return;
+  if (own && owner && is_guess(shared, &value)) {
+    edit_->remove_value(owner, table, value.key);
+    changed_.push_back(value.key);
+  } else {
+    write(own || !alone || !follows ? owner : Owner(), table, value);
   }
 }
 

@@ -25,7 +25,7 @@ class GuessMerge {
  private:
   void name_params_as_before();
   void merge_params(const ProposedValue& user);
-  void merge_table(Owner owner, SetupTable table, const ProposedValues& before, const ProposedValues& now);
+  void merge_value(Owner owner, SetupTable table, const ProposedValue& value, const ProposedValue* before);
   void write(Owner owner, SetupTable table, const ProposedValue& value);
   void carry_renamed(Owner owner, const ProposedValues& before, const ProposedValues& now);
   [[nodiscard]] bool any_kernel_takes(const std::string& key) const;

@@ -101,6 +101,10 @@ void ComparisonChart::lay_out() {
   const double wanted =
       geometry_.row_height >= two_line_row ? std::max(widest_name, widest_status) : widest_name + widest_status + 10;
   geometry_.label_width = static_cast<int>(std::min(name_indent + wanted + panel_gap, 0.31 * width()));
+  // Where the names need the room, the verdicts stand without the checks. A wrong output has no verdict before it.
+  if (geometry_.row_height < two_line_row && name_indent + wanted > geometry_.label_width) {
+    for (QString& status : statuses_) status = status.section(" · ", 0, 0);
+  }
   geometry_.panel_width = std::max(1, (width() - geometry_.label_width - ((columns - 1) * panel_gap)) / columns);
   plotLayout()->setMargins({geometry_.label_width, geometry_.top, 0, std::max(0, height() - geometry_.bottom)});
 }
@@ -108,13 +112,10 @@ void ComparisonChart::lay_out() {
 void ComparisonChart::add_label(std::size_t row) {
   const explain::Row& entry = comparison_.rows[row];
   const bool two_lines = geometry_.row_height >= two_line_row;
-  QString status = statuses_.at(static_cast<qsizetype>(row));
+  const QString status = statuses_.at(static_cast<qsizetype>(row));
   const QFont font = ui_font(two_lines ? 14 : 12, QFont::DemiBold);
   const double y = geometry_.centre(row) - (two_lines && !status.isEmpty() ? 8 : 0);
   const double right = geometry_.label_width - 12;
-  // Where they do not fit beside the name, the verdict stands without the check. A wrong output is never second.
-  const double name_width = two_lines ? 0 : text_width(qs(entry.variant->name), font) + 8;
-  if (name_width + text_width(status, ui_font(12)) > right - name_indent) status = status.section(" · ", 0, 0);
   const double room = right - name_indent - (two_lines ? 0 : text_width(status, ui_font(12)) + 8);
   const QColor colour = entry.error() || entry.output.is_wrong() ? theme().warning : theme().muted;
   add_square({6, y}, 11, theme().variant(entry.variant->ordinal));

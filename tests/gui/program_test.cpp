@@ -6,6 +6,7 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include "support/programs.hpp"
 #include "support/scripted_capture.hpp"
 #include "support/triton.hpp"
 #include "text/strings.hpp"

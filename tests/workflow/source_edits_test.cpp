@@ -1,5 +1,7 @@
 #include "workflow/source_edits.hpp"
 
+#include <fmt/core.h>
+
 #include "formats/bundle_file.hpp"
 #include "formats/experiment_edit.hpp"
 #include "formats/experiment_file.hpp"
