@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "formats/experiment_file.hpp"
 #include "formats/toml_patch.hpp"
 #include "formats/toml_reader.hpp"

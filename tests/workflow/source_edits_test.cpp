@@ -65,6 +65,7 @@ class EditedSource : public testing::Test {
 
   [[nodiscard]] std::vector<std::string> kernels() const {
     std::vector<std::string> names;
+    names.reserve(bundle_.parsed.variants.size());
     for (const VariantSpec& variant : bundle_.parsed.variants) names.push_back(variant.kernel);
     return names;
   }
