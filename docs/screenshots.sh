@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Makes the manual's pictures from the recordings that are built into the programs. It needs no GPU and no display,
+# but Xvfb, xdotool and ImageMagick.
+#
+#   docs/screenshots.sh [FOLDER [BIN]]      by default docs/ and build/bin/
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+folder=${1:-$here}
+warpmeter=${2:-$here/../build/bin}/warpmeter
+width=1280
+height=720
+
+for tool in "$warpmeter" Xvfb xdotool import convert; do
+  command -v "$tool" >/dev/null || { echo "$tool is missing. See the top of $0." >&2; exit 1; }
+done
+
+scratch=$(mktemp -d)
+started=()
+finish() {
+  [[ ${#started[@]} -eq 0 ]] || kill "${started[@]}" 2>/dev/null || true
+  wait
+  rm -rf "$scratch"
+}
+trap finish EXIT
+
+# The pictures must not depend on the user's settings, screen or GPU.
+export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data QT_QPA_PLATFORM=xcb CUDA_VISIBLE_DEVICES=
+unset QT_SCALE_FACTOR QT_SCREEN_SCALE_FACTORS
+
+# keep NAME makes NAME.png from the raw picture. A palette takes a third of the bytes.
+keep() {
+  convert "$scratch/raw.png" -resize "${width}x>" +dither -colors 255 -strip "PNG8:$folder/$1.png"
+  echo "$folder/$1.png"
+}
+
+# figure NAME ARGUMENT... exports a figure.
+figure() {
+  "$warpmeter" --export "$scratch/raw.png" "${@:2}"
+  keep "$1"
+}
+
+# screenshot NAME KEYS presses the keys, and waits until the window has stopped changing.
+screenshot() {
+  local before now=
+  xdotool key "$2"
+  for _ in {1..20}; do
+    sleep 1
+    import -window root "$scratch/raw.png"
+    before=$now
+    now=$(convert "$scratch/raw.png" -format '%#' info:)
+    [[ $now != "$before" ]] || break
+  done
+  keep "$1"
+}
+
+# Xvfb picks a free display, and writes its number once it is ready.
+mkfifo "$scratch/display"
+Xvfb -displayfd 3 -screen 0 "${width}x${height}x24" -dpi 96 3>"$scratch/display" 2>/dev/null &
+started+=($!)
+read -r display <"$scratch/display"
+export DISPLAY=:$display
+
+mkdir -p "$folder"
+"$warpmeter" transpose &
+started+=($!)
+window=$(timeout 30 xdotool search --sync --onlyvisible --name ' Warpmeter$')
+xdotool windowmove "$window" 0 0 windowsize "$window" "$width" "$height" windowfocus --sync "$window"
+xdotool mousemove "$((width - 1))" "$((height - 1))"
+
+screenshot window alt+1
+screenshot waterfall alt+2
+screenshot code alt+3
+figure figure transpose
