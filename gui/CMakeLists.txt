@@ -12,4 +12,5 @@ target_include_directories(warpmeter_gui PUBLIC .)
 target_compile_definitions(warpmeter_gui PUBLIC QCUSTOMPLOT_USE_LIBRARY)
 target_link_libraries(warpmeter_gui PUBLIC warpmeter_workflow warpmeter_lesson warpmeter_report
                                            Qt6::Widgets Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 ${WARPMETER_QSCINTILLA})
+warpmeter_embed(warpmeter_gui glossary_files "${PROJECT_SOURCE_DIR}/docs/glossary.md")
 warpmeter_units(warpmeter_gui 12 HEADERS qt)

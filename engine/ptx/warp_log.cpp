@@ -175,6 +175,12 @@ void WarpLog::read_path(std::span<const std::uint64_t> words, TracedWarp& warp) 
     if (!warp.path.empty() && !goes_back && warp.path.back().source == step.source &&
         warp.path.back().lanes == step.lanes)
       continue;
+    // Of trips that the same lanes make in a row, the first and the last say all.
+    const auto is_earlier_trip = [&](std::size_t back) {
+      const PathStep& earlier = warp.path[warp.path.size() - back];
+      return earlier.source == step.source && earlier.lanes == step.lanes && earlier.trip < step.trip;
+    };
+    if (warp.path.size() >= 2 && is_earlier_trip(1) && is_earlier_trip(2)) warp.path.pop_back();
     if (warp.path.size() == kept_steps) {
       warp.path_goes_on = true;
       return;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "explain/absence.hpp"
@@ -20,6 +21,16 @@ std::string why_untraced(const Result& result, const explain::Row& row, std::siz
   if (!is_detailed(point, point_count(result.axes)))
     return "A large sweep traces only its first point. Run this point alone.";
   return "It has no trace. Run it with cuts on, without printf or -G, and for under half a second.";
+}
+
+/// Those of the first traced warp of each launch.
+std::vector<const TracedAccess*> first_accesses(const explain::Row& row) {
+  std::vector<const TracedAccess*> accesses;
+  for (const Trace& trace : row.point->traces) {
+    if (trace.warps.empty()) continue;
+    for (const TracedAccess& access : trace.warps.front().accesses) accesses.push_back(&access);
+  }
+  return accesses;
 }
 
 /// The first that runs one of the lines, or else the longest.
@@ -60,6 +71,15 @@ void show_occupancy(const Device& device, const Code& code, const Shape& shape, 
                         share("Blocks", 1, device.blocks_per_sm, blocks)}};
 }
 
+std::string waves_fill(double waves) {
+  if (waves <= 1) return waves == 1 ? "One wave, which fills" : "Less than one wave, which fills";
+  const bool is_whole = waves == std::floor(waves);
+  return (is_whole       ? grouped(static_cast<std::uint64_t>(waves))
+          : waves < 1.01 ? fmt::format("{:.3f}", waves)
+                         : three_digits(waves)) +
+         " waves, which fill";
+}
+
 void show_blocks(const Device& device, const Shape& shape, const isa::Occupancy& occupancy, const Timeline& timeline,
                  Picture& picture) {
   const auto room = static_cast<double>(occupancy.blocks_per_sm * device.sm_count);
@@ -71,13 +91,30 @@ void show_blocks(const Device& device, const Shape& shape, const isa::Occupancy&
                   grouped(static_cast<std::uint64_t>(volume(shape.grid))), device.sm_count, occupancy.blocks_per_sm);
   if (timeline.blocks_a_run > occupancy.blocks_per_sm)
     picture.subject += fmt::format(" · a bar is {} waves", timeline.blocks_a_run / occupancy.blocks_per_sm);
-  picture.verdict = fmt::format("{} wave{}, which fill{} {} of the GPU on average",
-                                waves == 1                     ? "1"
-                                : waves > 0.99 && waves < 1.01 ? fmt::format("{:.3f}", waves)
-                                                               : three_digits(waves),
-                                waves == 1 ? "" : "s", waves == 1 ? "s" : "", percent_text(std::min(1.0, mean / room)));
+  picture.verdict =
+      fmt::format("{} {} of the GPU on average", waves_fill(waves), percent_text(std::min(1.0, mean / room)));
   picture.content = BlockPicture{&timeline, std::max(device.sm_count, static_cast<std::uint32_t>(timeline.sms.size())),
                                  room, static_cast<double>(timeline.length_ns)};
+}
+
+/// The code view's pair. For banks, the variants that use shared memory worst and best.
+CodePair usual_pair(const explain::Comparison& comparison, PictureKind kind) {
+  CodePair pair = pair_to_show(comparison);
+  std::multimap<double, std::size_t> by_waste;
+  for (std::size_t i = 0; kind == PictureKind::banks && i < comparison.rows.size(); ++i) {
+    double most = 0;
+    for (const TracedAccess* access : first_accesses(comparison.rows[i])) {
+      if (access->shared) most = std::max(most, waste_of(*access));
+    }
+    if (most > 0) by_waste.emplace(most, i);
+  }
+  if (by_waste.empty()) return pair;
+  const std::size_t worst = by_waste.rbegin()->second;
+  const std::size_t other = by_waste.size() > 1  ? by_waste.begin()->second
+                            : pair.left == worst ? pair.right
+                                                 : pair.left;
+  std::tie(pair.left, pair.right) = std::minmax(worst, other);
+  return pair;
 }
 
 class PictureMaker {
@@ -119,7 +156,7 @@ class PictureMaker {
 std::vector<Picture> pictures_of(const Result& result, const explain::Comparison& comparison,
                                  const PictureChoice& choice) {
   if (comparison.rows.empty()) return {};
-  const CodePair usual = pair_to_show(comparison);
+  const CodePair usual = usual_pair(comparison, choice.kind);
   std::array places{usual.left, usual.right};
   for (std::size_t side = 0; side < places.size(); ++side) {
     const auto named = std::ranges::find(comparison.rows, choice.variants.at(side),
@@ -139,7 +176,11 @@ std::vector<Picture> pictures_of(const Result& result, const explain::Comparison
     pictures[first ^ i] = maker.of(comparison.rows[places.at(first ^ i)], first ^ i);
   auto* left = std::get_if<BlockPicture>(&pictures.front().content);
   auto* right = std::get_if<BlockPicture>(&pictures.back().content);
-  if (left != nullptr && right != nullptr) left->axis_ns = right->axis_ns = std::max(left->axis_ns, right->axis_ns);
+  if (left != nullptr && right != nullptr) {
+    // On one axis, a much shorter launch would be a sliver.
+    const double longer = std::max(left->axis_ns, right->axis_ns);
+    if (longer < 4 * std::min(left->axis_ns, right->axis_ns)) left->axis_ns = right->axis_ns = longer;
+  }
   return pictures;
 }
 
@@ -160,13 +201,10 @@ PictureChoice picture_at(const explain::Comparison& comparison, SourceLine line,
   double most = 0;
   for (const explain::Row& row : comparison.rows) {
     if (std::ranges::count(choice.variants, row.variant->name) == 0) continue;
-    for (const Trace& trace : row.point->traces) {
-      for (const TracedAccess& access :
-           trace.warps.empty() ? std::span<const TracedAccess>() : trace.warps.front().accesses) {
-        if (access.source != line || waste_of(access) <= most) continue;
-        most = waste_of(access);
-        choice.kind = access.shared ? PictureKind::banks : PictureKind::sectors;
-      }
+    for (const TracedAccess* access : first_accesses(row)) {
+      if (access->source != line || waste_of(*access) <= most) continue;
+      most = waste_of(*access);
+      choice.kind = access->shared ? PictureKind::banks : PictureKind::sectors;
     }
   }
   return choice;

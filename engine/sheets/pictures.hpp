@@ -54,7 +54,7 @@ struct BlockPicture {
   const Timeline* timeline = nullptr;
   std::uint32_t sm_count = 0;
   double room = 0;     ///< The blocks that the whole GPU holds at once.
-  double axis_ns = 0;  ///< The longer of the two sides' lengths.
+  double axis_ns = 0;  ///< The longer of the two sides' lengths, unless they are far apart.
 };
 
 /// One resource of an SM.

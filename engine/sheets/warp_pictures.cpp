@@ -57,6 +57,29 @@ std::string code_at(const Bundle& bundle, SourceLine source) {
   return source.line == 0 || source.line > lines.size() ? "" : std::string(trimmed(lines[source.line - 1]));
 }
 
+/// Trips of a loop that the same lanes made one after the other.
+struct Stretch : PathStep {
+  std::uint32_t last_trip = 0;
+};
+
+std::vector<Stretch> stretches_of(std::span<const PathStep> path) {
+  std::vector<Stretch> stretches;
+  for (const PathStep& step : path) {
+    if (stretches.empty() || stretches.back().source != step.source || stretches.back().lanes != step.lanes ||
+        stretches.back().last_trip >= step.trip)
+      stretches.push_back({step});
+    stretches.back().last_trip = step.trip;
+  }
+  return stretches;
+}
+
+std::string place_of(const Stretch& step, std::span<const Stretch> path) {
+  if (step.last_trip > step.trip) return fmt::format("{}, trips {}–{}", step.source.line, step.trip, step.last_trip);
+  const bool loops =
+      std::ranges::any_of(path, [&](const Stretch& each) { return each.source == step.source && each.last_trip > 1; });
+  return loops ? fmt::format("{}, trip {}", step.source.line, step.trip) : std::to_string(step.source.line);
+}
+
 }  // namespace
 
 std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes) {
@@ -111,7 +134,7 @@ const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& cho
 
 void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice& choice, Picture& picture) {
   constexpr std::size_t rows = PathPicture::page_rows;
-  const std::vector<PathStep>& path = warp.path;
+  const std::vector<Stretch> path = stretches_of(warp.path);
   if (path.empty()) return;
   const auto wanted = std::ranges::find_first_of(path, choice.lines, {}, &PathStep::source);
   picture.trips = (path.size() + rows - 1) / rows;
@@ -120,19 +143,17 @@ void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice
                picture.trips - 1);
   const std::size_t first = picture.trip * rows;
   PathPicture page;
-  int lanes = 0;
-  for (const PathStep& step : std::span(path).subspan(first, std::min(rows, path.size() - first))) {
-    const bool repeats =
-        std::ranges::any_of(path, [&](const PathStep& each) { return each.source == step.source && each.trip > 1; });
-    page.rows.push_back(
-        {repeats ? fmt::format("{}, trip {}", step.source.line, step.trip) : std::to_string(step.source.line),
-         code_at(bundle, step.source), step.lanes});
-    lanes += std::popcount(step.lanes);
+  double lanes = 0;
+  double trips = 0;
+  for (const Stretch& step : std::span(path).subspan(first, std::min(rows, path.size() - first))) {
+    page.rows.push_back({place_of(step, path), code_at(bundle, step.source), step.lanes});
+    trips += step.last_trip - step.trip + 1.0;
+    lanes += (step.last_trip - step.trip + 1.0) * std::popcount(step.lanes);
   }
   picture.subject = fmt::format("{} · steps {} to {} of {}{}", warp_label(warp), first + 1, first + page.rows.size(),
                                 warp.path_goes_on ? "the first " : "", path.size());
   picture.subject.front() = 'B';
-  const double mean = lanes / static_cast<double>(page.rows.size());
+  const double mean = lanes / trips;
   picture.verdict = mean == warp_lanes
                         ? "All 32 threads are at work in each of these steps"
                         : fmt::format("{} of 32 threads are at work in these steps, on average", three_digits(mean));

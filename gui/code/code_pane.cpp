@@ -8,6 +8,7 @@
 #include "code/listing_area.hpp"
 #include "code/pane_layout.hpp"
 #include "sheets/panels.hpp"
+#include "style/glossary.hpp"
 #include "style/theme.hpp"
 #include "style/widgets.hpp"
 
@@ -31,6 +32,7 @@ CodePane::CodePane(const QString& side)
       targets_(named(new FlatChoice(FlatChoice::Look::quiet), side + " architecture")),
       area_(named(new ListingArea, side + " code")) {
   dialects_->offer({"SASS", "PTX"}, 0);
+  dialects_->setToolTip(plain_tip(glossary({"SASS", "PTX"})));
   targets_->setToolTip("Compile for another architecture. That needs no GPU.");
   lay_out_pane(this, variants_, {dialects_, targets_}, area_);
   connect(variants_, &QComboBox::activated, this, &CodePane::take_variant);

@@ -2,6 +2,7 @@
 
 #include "explain/replay.hpp"
 #include "explain/wording.hpp"
+#include "style/glossary.hpp"
 #include "style/names.hpp"
 #include "style/text.hpp"
 #include "style/widgets.hpp"
@@ -281,7 +282,14 @@ std::vector<double> ComparisonChart::plotted(std::size_t panel) const {
 }
 
 QString ComparisonChart::tip_at(QPoint position) const {
-  if (comparison_.rows.empty() || position.y() < geometry_.top || position.y() >= geometry_.bottom) return {};
+  if (comparison_.rows.empty() || position.y() >= geometry_.bottom) return {};
+  if (position.y() < geometry_.top) {
+    constexpr std::array terms{"GPU time", "Instructions executed", "Throughput"};
+    for (int column = static_cast<int>(panels_.size()) - 1; column >= 0; --column) {
+      if (position.x() >= axisRect(column)->left()) return glossary({terms.at(panels_.begin()[column])});
+    }
+    return glossary({"Variant", "Baseline", "Verdict"});
+  }
   return qs(sheets::row_details(comparison_.rows.begin()[(position.y() - geometry_.top) / geometry_.row_height]));
 }
 

@@ -1,5 +1,6 @@
 #include "comparison/waterfall_chart.hpp"
 
+#include "style/glossary.hpp"
 #include "style/text.hpp"
 
 namespace warpmeter::gui {
@@ -24,6 +25,8 @@ sheets::WaterfallSheet WaterfallChart::sheet_of(const ViewState& state) {
 int WaterfallChart::least_height(std::size_t bars) { return title_height + 4 + (19 * static_cast<int>(bars)); }
 
 int WaterfallChart::roomy_height(std::size_t bars) { return title_height + 4 + (44 * static_cast<int>(bars)); }
+
+QString WaterfallChart::tip_at(QPoint /*position*/) const { return glossary({"Waterfall", "Cut", "Headroom"}); }
 
 void WaterfallChart::populate() {
   if (sheet_.bars.empty()) {

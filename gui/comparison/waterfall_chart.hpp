@@ -20,6 +20,7 @@ class WaterfallChart : public Chart {
 
  protected:
   void populate() override;
+  [[nodiscard]] QString tip_at(QPoint position) const override;
 
  private:
   void add_bar(const sheets::WaterfallBar& bar, const QRectF& box);

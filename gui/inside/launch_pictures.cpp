@@ -3,16 +3,19 @@
 #include <bit>
 
 #include "inside/picture_painter.hpp"
+#include "style/text.hpp"
 #include "style/widgets.hpp"
 #include "text/units.hpp"
 
 namespace warpmeter::gui {
 
 void PicturePainter::operator()(const sheets::PathPicture& picture) {
-  constexpr double place_width = 66;
+  double place_width = 34;
+  for (const sheets::PathRow& step : picture.rows)
+    place_width = std::max(place_width, text_width(qs(step.place), ui_font(11)) + 10);
   constexpr double count_width = 24;
   const double row = std::min(28.0, box_.height() / (sheets::PathPicture::page_rows + 1));
-  const double pitch = std::min(row, 0.46 * box_.width() / warp_lanes);
+  const double pitch = std::min(row, 0.38 * box_.width() / warp_lanes);
   const double left = box_.right() - count_width - (pitch * warp_lanes);
   QRectF line(box_.topLeft(), QSizeF(box_.width(), row));
   note("Line", line);

@@ -1,6 +1,7 @@
 #include "inside/picture_chart.hpp"
 
 #include "inside/picture_painter.hpp"
+#include "style/glossary.hpp"
 #include "style/text.hpp"
 
 namespace warpmeter::gui {
@@ -37,6 +38,15 @@ void PictureChart::populate() {
   }
   axisRect()->setVisible(false);
   new Drawing(this, [this](QPainter& painter) { paint_sides(painter); });
+}
+
+QString PictureChart::tip_at(QPoint /*position*/) const {
+  const std::array<QStringList, 5> terms{QStringList{"Warp", "Sector", "Cache line"},
+                                         {"Bank", "Bank conflict"},
+                                         {"Warp", "Divergence"},
+                                         {"SM", "Wave", "Tail"},
+                                         {"SM", "Occupancy"}};
+  return glossary(terms.at(static_cast<std::size_t>(choice_.kind)));
 }
 
 void PictureChart::paint_sides(QPainter& painter) const {

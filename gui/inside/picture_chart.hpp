@@ -18,6 +18,7 @@ class PictureChart : public Chart {
 
  protected:
   void populate() override;
+  [[nodiscard]] QString tip_at(QPoint position) const override;
 
  private:
   void paint_sides(QPainter& painter) const;

@@ -11,6 +11,7 @@
 #include "log/build_log_view.hpp"
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
+#include "style/glossary.hpp"
 #include "style/widgets.hpp"
 #include "sweep/sweep_view.hpp"
 #include "tune/tuning_view.hpp"
@@ -37,7 +38,12 @@ DetailTabs::DetailTabs(Session& session, RunActions& actions, const FindingActio
 
 void DetailTabs::add_page(const QString& title, QWidget* page) {
   pages_->addWidget(named(page, title + " view"));
-  tabs().addTab(title);
+  const QMap<QString, QStringList> terms{{"Sweep", {"Sweep"}},
+                                         {"Outputs", {"Output check", "ULP"}},
+                                         {"Counters", {"Counter"}},
+                                         {"Roofline", {"Roofline"}},
+                                         {"Findings", {"Finding"}}};
+  tabs().setTabToolTip(tabs().addTab(title), plain_tip(glossary(terms.value(title))));
 }
 
 template <class View>

@@ -7,6 +7,7 @@
 
 #include "remote/gpu_picker.hpp"
 #include "style/choice_box.hpp"
+#include "style/glossary.hpp"
 #include "style/glyph_button.hpp"
 #include "style/theme.hpp"
 #include "window/layout_switch.hpp"
@@ -61,7 +62,7 @@ RunBar::RunBar(Session& session, RunActions& actions, Layouts& layouts, QAction*
       gpu_(choice_box("GPU", 19)),
       cache_(choice_box("Cache", 5)) {
   cache_->addItems(captions_of<Cache>());
-  cache_->setToolTip("Cold flushes L2 before each launch");
+  cache_->setToolTip(plain_tip(glossary({"Cold cache"})));
   run_->setMinimumWidth(76);
   gpu_->setMinimumWidth(120);
   auto* row = new QHBoxLayout(this);
@@ -90,7 +91,8 @@ QLineEdit* RunBar::make_field(const QString& name, Extent extent, QAction* run) 
   field->setMinimumWidth(68);
   field->setMaximumWidth(96);
   field->setPlaceholderText("as written");
-  field->setToolTip("For every variant: 256, 32x8 or 8, 8, 4. Clear it to use the experiment's own.");
+  field->setToolTip(plain_tip(glossary({name}) +
+                              "\n\nFor every variant: 256, 32x8 or 8, 8, 4. Clear it to use the experiment's own."));
   connect(field, &QLineEdit::textEdited, this,
           [this, name, extent](const QString& text) { take_typed(text, name.toLower().toStdString(), extent); });
   connect(field, &QLineEdit::editingFinished, field, [field] { field->setModified(false); });

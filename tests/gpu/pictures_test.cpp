@@ -55,13 +55,12 @@ TEST_F(GpuPictures, APathHasEachTripsThreadsAndATimelineEveryBlockWithoutCounter
   EXPECT_EQ(trace.warps[2].block, 1000);
   EXPECT_EQ(trace.warps[2].warp, 31);
   EXPECT_EQ(trace.warps[2].accesses.at(0).executions.at(0).back(), (1001 * 4096) - 4);
-  std::vector<std::uint32_t> lanes;
+  std::map<std::uint32_t, std::uint32_t> lanes_by_trip;
   for (const PathStep& step : trace.warps[1].path) {
-    if (step.source.line == 5) lanes.push_back(step.lanes);
+    if (step.source.line == 5) lanes_by_trip[step.trip] = step.lanes;
   }
-  ASSERT_GT(lanes.size(), 4);
-  EXPECT_THAT(std::vector(lanes.begin(), lanes.begin() + 4),
-              testing::ElementsAre(0xeeeeeeee, 0xeeeeeeee, 0xeeeeeeee, 0xcccccccc));
+  EXPECT_THAT(lanes_by_trip, testing::IsSupersetOf({testing::Pair(1U, 0xeeeeeeee), testing::Pair(3U, 0xeeeeeeee),
+                                                    testing::Pair(4U, 0xcccccccc)}));
   EXPECT_TRUE(trace.warps[1].path_goes_on);
   std::uint32_t blocks = 0;
   for (const auto& sm : trace.timeline.value().sms) {
