@@ -22,7 +22,7 @@ using protocol::Outcome;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr const char* two_axes = R"([params]
+constexpr const char* two_axes = R"toml([params]
 n = 1000
 A = [1, 2, 3, 4, 5, 6, 7, 8]  # rows
 B = [1, 2, 3, 4, 5, 6, 7, 8]
@@ -35,7 +35,7 @@ in = { count = "n", fill = "ramp" }
 [[variant]]
 name = "k"
 kernel = "k<{A}, {B}>"
-)";
+)toml";
 
 /// Answers each round with the times and outputs that a test has scripted.
 class Search : public testing::Test {
