@@ -54,6 +54,8 @@ find_package(Python3 3.11 COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME packaging COMMAND Python3::Interpreter -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/packaging")
   set_tests_properties(packaging PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/packaging/cuda")
+  add_test(NAME manual COMMAND Python3::Interpreter -B -m unittest discover -s "${CMAKE_CURRENT_SOURCE_DIR}/manual")
+  set_tests_properties(manual PROPERTIES ENVIRONMENT "WARPMETER_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" TIMEOUT 600)
 endif()
 
 # The test below builds the example against the installed engine. This target is for the linter and for editors.
