@@ -1,13 +1,12 @@
 #!/usr/bin/env bash
-# Makes the manual's pictures from the recordings that are built into the programs. It needs no GPU and no display,
-# but Xvfb, xdotool and ImageMagick.
+# Makes the manual's pictures from the recordings that are built into the programs, and renews the output that the
+# tutorial quotes. It needs Xvfb, xdotool and ImageMagick, but no GPU and no display.
 #
-#   docs/screenshots.sh [FOLDER [BIN]]      by default docs/ and build/bin/
+#   docs/screenshots.sh [BIN]      the folder of the programs, by default build/bin/
 set -euo pipefail
 
-here=$(cd "$(dirname "$0")" && pwd)
-folder=${1:-$here}
-warpmeter=${2:-$here/../build/bin}/warpmeter
+folder=$(cd "$(dirname "$0")" && pwd)
+warpmeter=${1:-$folder/../build/bin}/warpmeter
 width=1280
 height=720
 
@@ -61,7 +60,6 @@ started+=($!)
 read -r display <"$scratch/display"
 export DISPLAY=:$display
 
-mkdir -p "$folder"
 "$warpmeter" transpose &
 started+=($!)
 window=$(timeout 30 xdotool search --sync --onlyvisible --name ' Warpmeter$')
@@ -72,3 +70,11 @@ screenshot window alt+1
 screenshot waterfall alt+2
 screenshot code alt+3
 figure figure transpose
+figure sectors transpose --chart sectors
+figure banks transpose --chart banks --line 17
+
+# The waterfall is the tutorial's one block of text.
+"$warpmeter-cli" show transpose | sed -n '/From each variant to the next/,/^$/{/./p}' >"$scratch/waterfall.txt"
+[[ -s $scratch/waterfall.txt ]]
+fence='```'
+sed -i -e "/^${fence}text$/r $scratch/waterfall.txt" -e "/^${fence}text$/,/^$fence$/{/^$fence/!d}" "$folder/tutorial.md"
