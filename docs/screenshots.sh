@@ -17,8 +17,10 @@ done
 scratch=$(mktemp -d)
 started=()
 finish() {
-  [[ ${#started[@]} -eq 0 ]] || kill "${started[@]}" 2>/dev/null || true
-  wait
+  for process in "${started[@]}"; do
+    kill "$process" 2>/dev/null || true
+    wait "$process" || true
+  done
   rm -rf "$scratch"
 }
 trap finish EXIT
@@ -61,8 +63,13 @@ read -r display <"$scratch/display"
 export DISPLAY=:$display
 
 "$warpmeter" transpose &
-started+=($!)
-window=$(timeout 30 xdotool search --sync --onlyvisible --name ' Warpmeter$')
+started=($! "${started[@]}") # The window ends before its display.
+# A search fails if one of Qt's short-lived windows goes away during it, so --sync would not do.
+for _ in {1..30}; do
+  sleep 1
+  window=$(xdotool search --onlyvisible --name ' Warpmeter$' 2>/dev/null) && break
+done
+[[ -n $window ]] || { echo "The window did not open." >&2; exit 1; }
 xdotool windowmove "$window" 0 0 windowsize "$window" "$width" "$height" windowfocus --sync "$window"
 xdotool mousemove "$((width - 1))" "$((height - 1))"
 
