@@ -129,7 +129,10 @@ class Reader:
     def supply_inputs(self, call):
         for word in operands(own_words(call)):
             path = self.folder / word
-            if (path.exists() and "--capture" not in call) or word in (option(call, "--json"), option(call, "--output")):
+            if (path.exists() and "--capture" not in call) or word in (
+                option(call, "--json"),
+                option(call, "--output"),
+            ):
                 continue
             if path.suffix == ".toml":
                 (self.folder / "stand-in.cu").write_text(SOURCE)
