@@ -94,7 +94,7 @@ std::string match_text(const OutputCheck& check) {
     case Match::rounding:
       return check.agreement == Agreement::varies ? "vary from run to run, within rounding"
                                                   : rounding_text(*check.difference);
-    case Match::ill_conditioned: return "other values, but the last bits of the inputs change them as much";
+    case Match::ill_conditioned: return "other values, but rounding the inputs differently changes them as much";
     case Match::other_size: return "the buffers differ in size";
     case Match::other_layout: return "the same total, in partial results of another layout";
     case Match::other_order:

@@ -61,7 +61,7 @@ std::string_view Rivalry::between(const Unit& a, const Unit& b) const {
     return "what one of them writes is not known";
   // The compiler may have removed the work of a kernel, which its author will want to hear of.
   if ((a.output() == nullptr && is_passed_like(a, b)) || (b.output() == nullptr && is_passed_like(b, a)))
-    return "they are passed like buffers, though one writes nothing";
+    return "they take the same kinds of buffers, though one writes nothing";
   // A library's largest output may be its workspace, so each counts.
   for (const Touch* own : a.outputs()) {
     for (const Touch* other : b.outputs()) {

@@ -152,7 +152,7 @@ std::string group_text(const Result& result, const std::string& group, const exp
   const explain::Comparison& shown = points[best.value_or(0)];
   text += comparison_text(result, shown, choices.tolerance);
   if (explain::keeps_details(result, shown.point)) return text;
-  return text + fmt::format("\nA large sweep keeps what findings need at its first point, {}:\n{}",
+  return text + fmt::format("\nA large sweep has findings only for its first point, {}:\n{}",
                             printable(point_label(result.axes, 0)),
                             findings_text(result, points.front(), explain::findings_of(result, points.front())));
 }

@@ -23,7 +23,7 @@ double length_of(const explain::Row& row) {
 
 /// A reference variant is there for its digits, so its speed is seldom the question.
 auto distance(const explain::Row& row, const explain::Row& baseline) {
-  return std::tuple(row.code() != nullptr, !row.variant->reference,
+  return std::tuple(row.code() != nullptr, !row.variant->reference, !row.output.yardstick,
                     row.ratio ? std::abs(std::log(row.ratio->value)) : -1,
                     std::abs(length_of(row) - length_of(baseline)));
 }

@@ -43,9 +43,8 @@ std::size_t launch_to_show(const explain::Row& row, std::span<const SourceLine> 
 }
 
 std::string_view what_runs_out(isa::OccupancyLimit limit) {
-  constexpr std::array clauses{"its places for warps are full", "its places for blocks are full",
-                               "its registers run out", "its shared memory runs out", "its barriers run out"};
-  return clauses.at(static_cast<std::size_t>(limit));
+  constexpr std::array limits{"warps", "its count of blocks", "registers", "shared memory", "barriers"};
+  return limits.at(static_cast<std::size_t>(limit));
 }
 
 void show_occupancy(const Device& device, const Code& code, const Shape& shape, const isa::Occupancy& occupancy,
@@ -61,7 +60,7 @@ void show_occupancy(const Device& device, const Code& code, const Shape& shape, 
   picture.subject = fmt::format("Blocks of {} threads · {} registers a thread · {} of shared memory",
                                 grouped(static_cast<std::uint64_t>(volume(shape.block))), code.registers,
                                 size_text(code.shared_bytes + shape.shared_bytes));
-  picture.verdict = fmt::format("An SM holds {} block{}, {} of its warps: {}", count, count == 1 ? "" : "s",
+  picture.verdict = fmt::format("{} block{}, {} occupancy: limited by {}", count, count == 1 ? "" : "s",
                                 percent_text(occupancy.share), what_runs_out(occupancy.limit));
   picture.content =
       OccupancyPicture{count,
@@ -123,7 +122,7 @@ class PictureMaker {
       : result_(&result), point_(point), choice_(&choice) {}
 
   Picture of(const explain::Row& row, std::size_t side) {
-    Picture picture{row.variant, {}, why_untraced(*result_, row, point_)};
+    Picture picture{row.variant, row.output.is_wrong(), {}, why_untraced(*result_, row, point_)};
     if (!row.code() || !result_->device || row.error()) return picture;
     const std::size_t launch = launch_to_show(row, choice_->lines);
     const Shape& shape = row.point->launch(launch).shape;

@@ -73,6 +73,7 @@ struct OccupancyPicture {
 /// One side. It points into the Result.
 struct Picture {
   const Variant* variant = nullptr;
+  bool wrong = false;   ///< Its output differs.
   std::string subject;  ///< "Line 8, load of “a”, 4 bytes a thread · block 0, warp 0 · trip 1".
   std::string verdict;  ///< What it shows, in a sentence; or else why there is nothing to draw.
   std::variant<std::monostate, SectorPicture, BankPicture, PathPicture, BlockPicture, OccupancyPicture> content;

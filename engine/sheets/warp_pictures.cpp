@@ -150,8 +150,10 @@ void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice
     trips += step.last_trip - step.trip + 1.0;
     lanes += (step.last_trip - step.trip + 1.0) * std::popcount(step.lanes);
   }
-  picture.subject = fmt::format("{} · steps {} to {} of {}{}", warp_label(warp), first + 1, first + page.rows.size(),
-                                warp.path_goes_on ? "the first " : "", path.size());
+  picture.subject = warp_label(warp);
+  if (picture.trips > 1)
+    picture.subject += fmt::format(" · steps {} to {} of {}", first + 1, first + page.rows.size(), path.size());
+  if (warp.path_goes_on) picture.subject += " · only the start of its path is traced";
   picture.subject.front() = 'B';
   const double mean = lanes / trips;
   picture.verdict = mean == warp_lanes

@@ -148,7 +148,7 @@ class GroupCutter final : private measure::Supervisor {
         variant.finish_survey(warps, result_->method.timer_step_ns);
         const std::vector<double> ns = time(variant.index(), {&variant.original(), &variant.control()});
         if (std::abs(ns[1] - ns[0]) > std::max(0.15 * ns[0], 500.0))
-          throw SetupError("Assembled again with no cut, it takes another time, so cuts would not compare.");
+          throw SetupError("Reassembling its PTX changes its time even without a cut, so cuts would mislead.");
         times_[variant.index()] = ns[0];
       });
     });

@@ -187,7 +187,7 @@ class Tuner {
         "reference = true.";
     const auto has_run = [](const Tried& each) { return each.scores.front().standing != Standing::failed; };
     if (std::ranges::none_of(tuning_.tried, has_run))
-      tuning_.doubt = "No configuration ran. Mend what the first one's reason names.";
+      tuning_.doubt = "No configuration ran. Fix the error that is shown for the first one, and tune again.";
   }
 
   /// Until the best at every size has been timed beside its nearest rivals.
@@ -200,8 +200,8 @@ class Tuner {
       bool settled = true;
       for (std::size_t point = 0; point < space_.sizes; ++point) {
         const std::vector<const Tried*> ranked = explain::ranking(tuning_, point);
-        settled = settled && (ranked.empty() ||
-                              (ranked.front()->scores[point].finalist && race > 0 && !is_overtaken(ranked, point)));
+        settled = settled && (ranked.empty() || (ranked.front()->scores[point].finalist && race > 0 &&
+                                                 !lacks_a_rival(ranked, point, most)));
         std::set<std::string> digests;
         for (const Tried* tried : by_time(ranked, point)) {
           const Score& score = tried->scores[point];
@@ -222,9 +222,14 @@ class Tuner {
     return ranked;
   }
 
-  /// The fastest finalists have turned out wrong or lucky, and one that was left out may be better.
-  static bool is_overtaken(const std::vector<const Tried*>& ranked, std::size_t point) {
-    return 1.03 * by_time(ranked, point).front()->scores[point].time_ns < ranked.front()->scores[point].time_ns;
+  /// The fastest finalists have turned out wrong or lucky. One that was left out may be better, or as good.
+  static bool lacks_a_rival(const std::vector<const Tried*>& ranked, std::size_t point, std::size_t most) {
+    const auto has_raced = [&](const Tried* each) { return each->scores[point].finalist; };
+    const bool had_room = std::cmp_less(std::ranges::count_if(ranked, has_raced), most);
+    const double best = ranked.front()->scores[point].time_ns;
+    return std::ranges::any_of(ranked, [&](const Tried* each) {
+      return !has_raced(each) && each->scores[point].time_ns < best * (had_room ? 1.02 : 0.97);
+    });
   }
 
   void explain_winners() {

@@ -97,6 +97,12 @@ void Figure::compose(const ViewState& state, const Subject& subject) {
   const auto findings = explain::findings_of(*state.result, comparison);
   Caption caption = subject.caption.value_or(
       caption_of(state, comparison, findings, subject.name == "sweep" && !state.result->axes.empty()));
+  // A picture needs the whole page, and says what it shows by itself.
+  auto* picture = dynamic_cast<PictureChart*>(chart_.get());
+  if (picture != nullptr) {
+    caption.headline = sheets::picture_title(picture->choice().kind);
+    caption.remarks.clear();
+  }
   if (!style_.title.empty()) caption.title = style_.title;
   add_heading(caption, state.result->created.substr(0, 10));
   const std::size_t first_note = blocks_.size();
@@ -110,9 +116,7 @@ void Figure::compose(const ViewState& state, const Subject& subject) {
   }
   // Many rows, or a low page, leave room for the first finding only.
   const bool crowded = rows.value_or(comparison.rows.size()) > 8 || (page_.height() > 0 && page_.height() < 600);
-  // A picture needs the whole page, and says what it shows by itself.
-  const bool is_picture = dynamic_cast<PictureChart*>(chart_.get()) != nullptr;
-  for (std::size_t i = 0; !is_picture && i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
+  for (std::size_t i = 0; picture == nullptr && i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
     const explain::Finding& finding = findings[i];
     notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme_.text, 1, notes);
     notes +=

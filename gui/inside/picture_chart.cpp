@@ -59,8 +59,8 @@ void PictureChart::paint_sides(QPainter& painter) const {
     const QColor colour = theme().variant(picture.variant->ordinal);
     PicturePainter drawn(painter, theme(), colour, side.adjusted(0, (3 * line) + 6, -1, -4));
     painter.fillRect(QRectF(side.left(), side.top() + 4, 11, 11), colour);
-    drawn.say(qs(picture.variant->name), {side.left() + 17, side.top(), side.width() - 17, line},
-              ui_font(13, QFont::DemiBold), theme().text);
+    drawn.say(qs((picture.wrong ? "Output differs: " : "") + picture.variant->name),
+              {side.left() + 17, side.top(), side.width() - 17, line}, ui_font(13, QFont::DemiBold), theme().text);
     if (std::holds_alternative<std::monostate>(picture.content)) {
       painter.setFont(ui_font());
       painter.setPen(theme().muted);

@@ -30,12 +30,15 @@ QSize TabBar::tabSizeHint(int index) const {
       tab_height};
 }
 
+// In a narrow view the tabs move closer together, before any has to be scrolled to.
+QSize TabBar::minimumTabSizeHint(int index) const { return tabSizeHint(index) - QSize(15, 0); }
+
 void TabBar::paintEvent(QPaintEvent* /*event*/) {
   const Theme& theme = current_theme();
   QPainter painter(this);
   for (int i = 0; i < count(); ++i) {
     const bool current = i == currentIndex() && (marks_current_ || hasFocus());
-    const QRect area = tabRect(i).adjusted(0, 0, -20, 0);
+    const QRect area(tabRect(i).topLeft(), tabSizeHint(i) - QSize(20, 0));
     painter.setFont(ui_font(13, current ? QFont::DemiBold : QFont::Normal));
     painter.setPen(current ? theme.text : theme.muted);
     painter.drawText(area, Qt::AlignCenter | Qt::TextHideMnemonic,

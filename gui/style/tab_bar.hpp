@@ -17,6 +17,7 @@ class TabBar : public QTabBar {
  protected:
   void paintEvent(QPaintEvent* event) override;
   [[nodiscard]] QSize tabSizeHint(int index) const override;
+  [[nodiscard]] QSize minimumTabSizeHint(int index) const override;
 
  private:
   bool marks_current_ = true;

@@ -55,7 +55,10 @@ TEST_P(TableCompiledFor, ListsWhatEachRowNames) {
   const nlohmann::json json = printed.json();
   ASSERT_GT(json.at("table").at("rows").size(), 50);
   for (const auto& row : json.at("table").at("rows")) {
-    const bool emulated = GetParam() == std::string("sm_75") && row["group"] == "BF16x2" && row["name"] != "divide";
+    const std::string arch = GetParam();
+    const bool emulated = row["group"] == "Tensor cores"
+                              ? arch == "sm_75" || (arch == "sm_86" && row["name"] == "FP8")
+                              : arch == "sm_75" && row["group"] == "BF16x2" && row["name"] != "divide";
     EXPECT_THAT(row.at("check").get<std::string>(),
                 testing::AnyOfArray(emulated ? std::vector{"replaced"} : std::vector{"confirmed", "sequence"}))
         << row;

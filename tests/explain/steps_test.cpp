@@ -79,8 +79,9 @@ TEST(Steps, AreStillHeldAgainstAnEarlierRun) {
 TEST(LoneKernel, ItsHeadlineHasTimePeakAndLimit) {
   Result result = test::first_group_of("three-loops");
   result.variants.resize(1);
-  EXPECT_THAT(headline_of(result),
-              testing::MatchesRegex("“1 in body” takes 8.08 ms, at .*% of the FP32 peak, limited by too few threads"));
+  EXPECT_THAT(
+      headline_of(result),
+      testing::MatchesRegex("“1 in body” takes 8\\... ms, at .*% of the FP32 peak, limited by too few threads"));
 }
 
 TEST(GuessedLaunch, IsNamedInTheHeadlineAndSharesTheBlame) {

@@ -34,12 +34,14 @@ TEST_F(InsideWindow, AFindingLeadsToItsPictureAndTheBoxesStepThroughIt) {
   EXPECT_EQ(left().verdict, "32 turns, where 1 would do");
   photograph("inside-banks");
   choose("Kind of picture", "What fills an SM");
-  EXPECT_THAT(left().verdict, HasSubstr("An SM holds 8 blocks"));
+  EXPECT_THAT(left().verdict, HasSubstr("8 blocks, 100% occupancy"));
   photograph("inside-occupancy");
 }
 
 TEST(Glossary, HasEveryTermThatAToolTipAsksForAsPlainText) {
-  const QString tips = glossary({"GPU time", "Instructions executed", "Throughput", "Variant", "Baseline", "Verdict", "Waterfall", "Cut", "Headroom", "Warp", "Sector", "Cache line", "Bank", "Bank conflict", "Divergence", "SM", "Wave", "Tail", "Occupancy"});
+  const QString tips = glossary({"GPU time", "Instructions executed", "Throughput", "Variant", "Baseline", "Verdict",
+                                 "Waterfall", "Cut", "Headroom", "Warp", "Sector", "Cache line", "Bank",
+                                 "Bank conflict", "Divergence", "SM", "Wave", "Tail", "Occupancy"});
   EXPECT_THAT(tips.toStdString(), HasSubstr("\n\nWarp. A set of 32 threads"));
   EXPECT_FALSE(tips.contains("**"));
   EXPECT_THROW(glossary({"War"}), std::logic_error);

@@ -38,10 +38,10 @@ TEST(Classes, AMultiplyAddIsTwoOperations) {
                                                          {"IMAD.IADD", "1 int32"},
                                                          {"UIMAD", "0 int32"},
                                                          {"MUFU.RCP64H", "1 fp64"},
-                                                         {"HMMA.16816.F32", "128 tensor"},
-                                                         {"DMMA.8x8x4", "16 tensor"},
-                                                         {"DMMA.16x8x16", "128 tensor"},
-                                                         {"HGMMA.64x128x16.F32", "2048 tensor"},
+                                                         {"HMMA.16816.F32", "128 tensor-fp16"},
+                                                         {"DMMA.8x8x4", "16 tensor-fp64"},
+                                                         {"DMMA.16x8x16", "128 tensor-fp64"},
+                                                         {"HGMMA.64x128x16.F32", "2048 tensor-fp16"},
                                                          {"LDG.E", "none"},
                                                          {"IMAD.MOV", "none"}};
   for (const auto& [mnemonic, work] : expected) EXPECT_EQ(work_of(mnemonic), work) << mnemonic;

@@ -37,7 +37,7 @@ TEST(PtxClasses, OperationsAndBytesCountEnabledLanes) {
       tally_ptx(ptx::parse(lines), std::vector<Executions>{warp, {1, 32, 8}, warp, warp, warp, {}});
   EXPECT_EQ(executed.bytes_loaded, 32 * 16);
   EXPECT_EQ(executed.bytes_stored, 32);
-  EXPECT_EQ(executed.ops, (std::map<OpsType, std::uint64_t>{{OpsType::fp16, 8 * 4}, {OpsType::tensor, 2 * 2048}}));
+  EXPECT_EQ(executed.ops, (std::map<OpsType, std::uint64_t>{{OpsType::fp16, 8 * 4}, {OpsType::tensor_fp16, 2 * 2048}}));
   EXPECT_EQ(executed.classes.at(global), (Executions{2, 64, 64}));
   EXPECT_FALSE(executed.classes.contains(fp64));
 }

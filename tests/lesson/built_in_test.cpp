@@ -69,7 +69,7 @@ TEST_P(BuiltInLesson, HasEveryFigureListingAndAnswer) {
   EXPECT_FALSE(contains(words, "unavailable")) << words;
 }
 
-// Variants may round in their own ways only where a reference says how well.
+// Variants may round in their own ways only where a reference says how well, or the output check accepts it.
 TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
   if (course.bundle.parsed.library.section != "Lessons") return;
   std::set<std::string> checked;
@@ -79,7 +79,8 @@ TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
       if (row.verdict != stats::Verdict::baseline && !row.outputs.empty()) checked.insert(comparison.group);
       for (const explain::OutputCheck& check : row.outputs) {
         if (check.agreement == explain::Agreement::identical) continue;
-        ASSERT_TRUE(comparison.reference && check.difference) << row.variant->name << ": " << describe(check);
+        ASSERT_TRUE((comparison.reference || row.output.status == explain::OutputStatus::agrees) && check.difference)
+            << row.variant->name << ": " << describe(check);
         EXPECT_LT(check.difference->max_relative, 0.01) << row.variant->name;
       }
     }

@@ -58,10 +58,10 @@ TEST(Protocol, EventsRebuildARecordedPoint) {
   Result skeleton = recorded;
   skeleton.variants[1].points[0] = Point{{.shape = point.shape}};
   Result built;
-  for (const Event& event :
-       std::vector<Event>{Started{skeleton}, Timed{{1, 0}, {*point.timing}},
-                          OutputsChecked{{1, 0}, point.outputs, point.check}, Counted{{1, 0}, {point.counters}},
-                          InstructionsCounted{{1, 0}, {*point.executed}}, CutsTimed{{1, 0}, *point.cuts}}) {
+  for (const Event& event : std::vector<Event>{
+           Started{skeleton}, Timed{{1, 0}, {*point.timing}}, OutputsChecked{{1, 0}, point.outputs, point.check},
+           Counted{{1, 0}, {point.counters}}, InstructionsCounted{{1, 0}, {*point.executed}},
+           CutsTimed{{1, 0}, *point.cuts}, Traced{{1, 0}, point.traces}}) {
     EXPECT_TRUE(protocol::apply(decode_event(encode(event)), built));
   }
   EXPECT_EQ(encode(Started{built}), encode(Started{recorded}));

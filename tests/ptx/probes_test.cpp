@@ -3,6 +3,7 @@
 #include "compile/compiling.hpp"
 #include "isa/listing.hpp"
 #include "library/library.hpp"
+#include "plan/shape.hpp"
 #include "ptx/probes.hpp"
 #include "support/awkward_kernels.hpp"
 #include "text/strings.hpp"
@@ -69,8 +70,10 @@ TEST_F(Probing, AwkwardPtxAssemblesWithAndWithoutDebugging) {
 TEST_F(Probing, EveryBuiltInKernelAssembles) {
   for (const library::Entry& entry : library::entries()) {
     SCOPED_TRACE(entry.name);
-    expect_to_assemble(
-        compile::build(cache_, entry.bundle, entry.bundle.parsed, entry.bundle.parsed.variants, "sm_90"));
+    const Experiment& experiment = entry.bundle.parsed;
+    std::vector<VariantSpec> variants = experiment.variants;
+    for (VariantSpec& each : variants) each = plan::specialised(experiment, each, {}, 132);
+    expect_to_assemble(compile::build(cache_, entry.bundle, experiment, variants, "sm_90"));
   }
 }
 

@@ -81,9 +81,11 @@ TEST_F(Table, TakesLatencyFromTheLaunchOfOneWarp) {
 TEST_F(Table, ChecksEveryRowAgainstWhatRan) {
   const InstructionTable whole = table();
   for (const TableRow* each : whole.rows()) {
-    EXPECT_TRUE(each->check.counted && each->check.missing.empty() && each->a_clock()) << row_title(*each);
+    EXPECT_TRUE(each->check.counted && each->a_clock()) << row_title(*each);
+    // Hopper has no mma.sync for FP8, and converts it to FP16.
+    EXPECT_EQ(each->check.missing.empty(), row_title(*each) != "Tensor cores: FP8") << row_title(*each);
   }
-  EXPECT_TRUE(says(table_conditions(whole), {"all ", " rows executed the SASS that they name"}));
+  EXPECT_TRUE(says(table_conditions(whole), {"68 of 69 rows executed the SASS that they name"}));
   EXPECT_EQ(check_text(row(ffma)), "Each step executed FFMA.");
   EXPECT_TRUE(says(mix_text(row({"INT32", "add"}).check), {"0.5 IADD3", "0.5 IMAD.IADD"}));
   EXPECT_TRUE(says(check_text(row({"FP32", "divide"})), {"No single instruction", "5 FFMA", "MUFU.RCP"}));
@@ -107,7 +109,7 @@ TEST_F(Table, GivesNoFiguresForFoldedSteps) {
 
 TEST_F(Table, FallsBackOnTheListingAndSaysSo) {
   drop_counts();
-  EXPECT_TRUE(says(table_conditions(table()), {"all ", " rows list the SASS"}));
+  EXPECT_TRUE(says(table_conditions(table()), {"68 of 69 rows list the SASS"}));
   EXPECT_EQ(check_word(row(ffma)), "listed");
   EXPECT_EQ(check_word(row({"INT64", "divide"})), "listed sequence");
   EXPECT_TRUE(says(caveats(), {"cannot show what ran", "Counters are off."}));

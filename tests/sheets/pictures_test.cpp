@@ -32,34 +32,57 @@ TEST(Pictures, EachKindSaysWhatTheRecordedWarpsAndBlocksDid) {
   EXPECT_THAT(verdicts(occupancy, "grid size", {PictureKind::blocks, {"8 blocks", "32 blocks an SM"}}),
               ElementsAre(HasSubstr("Less than one wave"), HasSubstr("4 waves")));
   EXPECT_THAT(verdicts(occupancy, "grid size", {PictureKind::occupancy}),
-              testing::Each(HasSubstr("8 blocks, 100% of its warps: its places for warps are full")));
+              testing::Each(HasSubstr("8 blocks, 100% occupancy: limited by warps")));
 }
 
-// Three warps stand for all, so each line's drawn cost over its least must be the counters' for the whole launch.
+/// The accesses of one line and opcode, as the hardware counted them for the whole launch.
+struct Counted {
+  std::uint64_t cost = 0;
+  std::uint64_t least = 0;
+  std::uint64_t executions = 0;
+  bool wide = false;
+};
+
+Counted counted_for(const Variant& variant, const TracedAccess& traced) {
+  const std::string opcode = std::string(traced.stores ? "ST" : "LD") + (traced.shared ? "S" : "G");
+  const auto& executed = variant.points.at(0).executed.value();
+  Counted counted;
+  for (const Access& access : executed.accesses) {
+    const Instruction& instruction = variant.code->instructions.at(access.instruction);
+    if (instruction.source != traced.source || instruction.opcode != opcode) continue;
+    counted.cost += access.actual;
+    counted.least += access.ideal;
+    counted.executions += executed.instructions.at(access.instruction).warps;
+    counted.wide = counted.wide || instruction.modifiers.ends_with("128") || instruction.modifiers.ends_with("64");
+  }
+  return counted;
+}
+
+void expect_as_counted(const Variant& variant, const TracedWarp& warp, const TracedAccess& access) {
+  SCOPED_TRACE(variant.name + ", line " + std::to_string(access.source.line));
+  const Counted counted = counted_for(variant, access);
+  ASSERT_GT(counted.executions, 0);
+  if (counted.wide && access.bytes == 4) {
+    EXPECT_EQ(waste_of(access) > 1, counted.cost > counted.least) << "The assembler merged it with its neighbours.";
+    return;
+  }
+  // A line may load from several buffers, and the counts are of them all.
+  std::set<std::size_t> drawn;
+  for (const TracedAccess& each : warp.accesses) {
+    if (each.source == access.source && each.shared == access.shared && each.stores == access.stores)
+      drawn.insert(cost_of(each, each.executions.front()).first);
+  }
+  EXPECT_GE(counted.cost, *drawn.begin() * counted.executions);
+  EXPECT_LE(counted.cost, *drawn.rbegin() * counted.executions);
+}
+
 TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCounted) {
   std::size_t compared = 0;
   for (const char* name : {"coalescing", "transpose", "matrix-multiply"}) {
     for (const Variant& variant : library::open_result(name).variants) {
-      const Point& point = variant.points.at(0);
-      std::map<std::pair<SourceLine, std::string>, std::pair<std::uint64_t, std::uint64_t>> counted;
-      for (const Access& access : point.executed.value().accesses) {
-        const Instruction& instruction = variant.code->instructions.at(access.instruction);
-        auto& [cost, executions] = counted[{instruction.source, instruction.opcode}];
-        cost += access.actual;
-        executions += point.executed->instructions.at(access.instruction).warps;
-      }
-      std::map<std::pair<SourceLine, std::string>, std::set<std::size_t>> drawn;
-      for (const TracedAccess& access : point.traces.at(0).warps.at(1).accesses) {
-        const std::string opcode = std::string(access.stores ? "ST" : "LD") + (access.shared ? "S" : "G");
-        drawn[{access.source, opcode}].insert(cost_of(access, access.executions.front()).first);
-      }
-      for (const auto& [place, costs] : drawn) {
-        const auto [cost, executions] = counted[place];
-        ASSERT_GT(executions, 0) << variant.name << ", line " << place.first.line;
-        EXPECT_GE(cost, *costs.begin() * executions) << variant.name << ", line " << place.first.line;
-        EXPECT_LE(cost, *costs.rbegin() * executions) << variant.name << ", line " << place.first.line;
-        ++compared;
-      }
+      const TracedWarp& warp = variant.points.at(0).traces.at(0).warps.at(1);
+      for (const TracedAccess& access : warp.accesses) expect_as_counted(variant, warp, access);
+      compared += warp.accesses.size();
     }
   }
   EXPECT_GT(compared, 30);

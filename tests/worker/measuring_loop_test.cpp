@@ -91,6 +91,7 @@ class MeasuringLoop : public testing::Test {
     Result planned{.device = Device{.clock_hz = full_hz, .display_watchdog = watchdog}};
     if (points > 1) planned.axes = {{"n", std::vector<Expression>(points, "1")}};
     planned.variants.assign(3, {.points = std::vector<Point>(points)});
+    planned.options.cuts = false;
     alter(planned);
     Result received = planned;
     const std::atomic<bool> cancelled = false;
@@ -237,6 +238,15 @@ TEST_F(MeasuringLoop, AHangInTheOutputCheckCostsOnlyThatProbe) {
   EXPECT_THAT(gpu.collected, ElementsAre("0@0:012", "1@0:012", "2@0:012"));
   EXPECT_EQ(restarts, 1);
   EXPECT_FALSE(result.variants[1].points[0].error);
+}
+
+TEST_F(MeasuringLoop, TracesComeLastAndAFaultInOneCostsOnlyThatVariantsPictures) {
+  alter = [](Result& result) { result.options.cuts = true; };
+  fail_in(Phase::warps, Severity::fatal);
+  const Result result = run();
+  EXPECT_THAT(gpu.collected, ElementsAre("0@0:012", "1@0:012", "2@0:012", "5@0:02", "6@0:02"));
+  EXPECT_TRUE(result.variants[1].points[0].timing);
+  EXPECT_FALSE(result.variants[1].points[0].error || result.variants[1].points[0].counts_missing);
 }
 
 TEST_F(MeasuringLoop, CountsPtxWhereTheCountersAreRefused) {

@@ -106,7 +106,8 @@ TEST_F(Rounds, AProgramIsNotRunForGuesses) {
 }
 
 TEST_F(Rounds, ACaptureIsRunWithItsOutputAndWithoutWhatIsUnticked) {
-  const std::string toml = "source = 'k.cu'\n[[variant]]\nname = 'init'\nticked = false\n[[variant]]\nname = 'fill'\n";
+  const std::string toml =
+      "source = 'k.cu'\nparams.n = 1\n[[variant]]\nname = 'init'\nticked = false\n[[variant]]\nname = 'fill'\n";
   script_ = {{.captured = protocol::Captured{toml, "printed"}}, {}};
   Job job = lone(std::string(fill_kernel) + empty_main, Launches::captured);
   job.skip_unticked = true;

@@ -206,9 +206,9 @@ std::string measurement_text(const Pair& pair, const cuts::Saving& saving) {
         pair.slow->name(), percent_text(evenness_of(*pair.slow)), ns);
   }
   if (saving.kind == CutKind::fewer_warps)
-    return fmt::format("Held to as few warps as {}, {} loses {} of its lead.", pair.slow->name(), pair.fast->name(),
-                       ns);
-  return fmt::format("Run {}, {} comes {} closer to {}{}.", meaning_of(saving.kind).with, pair.slow->name(), ns,
+    return fmt::format("When {} is limited to as few warps as {} has, its lead shrinks by {}.", pair.fast->name(),
+                       pair.slow->name(), ns);
+  return fmt::format("When run {}, {} comes {} closer to {}{}.", meaning_of(saving.kind).with, pair.slow->name(), ns,
                      pair.fast->name(), saving.shared ? ", which has some of that cost too" : "");
 }
 
@@ -260,13 +260,13 @@ Found headroom(const Result& result, const Subject& subject, const Found& limit)
   Found found;
   if (share >= worth_it) {
     found = described(alone, cause_in(alone, savings.front().kind).first, savings.front());
-    found->text = fmt::format("Run {}, {} gains {}, or {} of its time. {}", meaning_of(savings.front().kind).with,
+    found->text = fmt::format("When run {}, {} gains {}, or {} of its time. {}", meaning_of(savings.front().kind).with,
                               subject.name(), duration_text(savings.front().ns), percent_text(share), found->text);
     found->measured = true;
   } else if (limit && is_complete(*side->study)) {
     found = {.id = limit->id,
              .variants = limit->variants,
-             .title = "No fault is left to cut",
+             .title = "No avoidable cost was found",
              .text = savings.empty()
                          ? fmt::format("Its instructions and addresses show no cost to cut out of {}.", subject.name())
                          : fmt::format("No cut saves {} more than {}.", subject.name(),

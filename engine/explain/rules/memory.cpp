@@ -236,7 +236,7 @@ Found bank_conflicts(const Pair& pair) {
                       .text = fmt::format("The shared-memory accesses of {} take {} the turns that they need.",
                                           slow.name(), ratio(slow)),
                       .advice = padding_advice(slow),
-                      .evidence = {pair.evidence("Turns, over the fewest possible", ratio),
+                      .evidence = {pair.evidence("Turns, as a multiple of the minimum", ratio),
                                    pair.count_evidence("Shared loads and stores", of(shared))},
                       .places = slow.work.places(of(shared), &Step::wasted_turns)}));
 }
@@ -259,7 +259,7 @@ Found uncoalesced(const Pair& pair) {
                   .reason = fmt::format("{} scatters its {}", slow.name(), what),
                   .text = fmt::format("{} touches {} the memory that it uses.", slow.name(), ratio(slow)),
                   .advice = coalescing_advice(slow),
-                  .evidence = {pair.evidence("Sectors, over the fewest possible", ratio),
+                  .evidence = {pair.evidence("Sectors, as a multiple of the minimum", ratio),
                                pair.evidence("Sectors",
                                              [](const Subject& each) {
                                                return with_prefix(each.work.sum(&Step::turns, of(global)));

@@ -192,8 +192,8 @@ Found same_code(const Subject& first, const Subject& second) {
       .title = "They are the same program",
       .reason = "the compiler made the same machine code of them",
       .text = fmt::format("{} and {} compile to the same instructions, apart from register names and order. A "
-                          "difference between their times comes from the measuring or the data, not from the source.",
-                          first.name(), second.name()),
+                          "difference between their times comes from {}the measuring or the data, not from the source.",
+                          first.name(), second.name(), first.row->figures.time_ns ? "" : "the launch, "),
       .advice =
           "Write whichever reads better. If your own timing disagrees, warm up first: a first launch pays for loading "
           "the code.",
