@@ -9,6 +9,7 @@
 
 #include "files/file_drop.hpp"
 #include "files/recent_files.hpp"
+#include "files/save_questions.hpp"
 #include "formats/bundle_file.hpp"
 #include "formats/result_file.hpp"
 #include "forms/known_kernels.hpp"
@@ -159,30 +160,13 @@ bool FileActions::save() {
 bool FileActions::save_as() {
   if (!draft_->is_open()) return false;
   const QString proposal = start_folder() + '/' + QFileInfo(QString::fromStdString(draft_->toml().path)).fileName();
-  // `write` asks once about every file that would be replaced, sources included.
-  QString path = QFileDialog::getSaveFileName(window_, tr("Save the Experiment and Its Sources"), proposal,
-                                              tr("Experiments (*.toml)"), nullptr, QFileDialog::DontConfirmOverwrite);
+  const QString path = ask_where_to_save(window_, tr("Save the Experiment and Its Sources"), proposal);
   if (path.isEmpty()) return false;
-  if (!path.endsWith(".toml")) path += ".toml";
   return write([&](workflow::Overwrite overwrite) { draft_->save_as(path.toStdString(), overwrite); });
 }
 
 bool FileActions::write(const std::function<void(workflow::Overwrite)>& writer) {
-  for (const workflow::Overwrite overwrite : {workflow::Overwrite::refuse, workflow::Overwrite::allow}) {
-    try {
-      writer(overwrite);
-      return true;
-    } catch (const workflow::NeedsConsent& objection) {
-      const auto answer = ask(
-          window_, tr("Saving here touches other files."), objection.what(),
-          {{"cancel", tr("Cancel"), QMessageBox::RejectRole}, {"allow", tr("Allow"), QMessageBox::DestructiveRole}});
-      if (answer == QMessageBox::RejectRole) break;
-    } catch (const InputError& error) {
-      tell(window_, tr("The experiment was not saved."), error.what());
-      break;
-    }
-  }
-  return false;
+  return write_with_consent(window_, tr("The experiment was not saved."), writer);
 }
 
 void FileActions::ask_about_conflicts() {
