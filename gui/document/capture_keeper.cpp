@@ -27,6 +27,11 @@ void CaptureKeeper::delete_capture() {
         "The capture was not deleted. ");
 }
 
+void CaptureKeeper::delete_cached_captures() {
+  start([](const workflow::Ask& remote) { return workflow::delete_capture_of({}, {}, remote); },
+        "The captures were not deleted. ");
+}
+
 void CaptureKeeper::start(Chore chore, const QString& lead_of_failure) {
   client::Route route = *route_;
   // Files need no GPU, and so no place in Slurm's queue.

@@ -18,6 +18,8 @@ class CaptureKeeper : public QObject {
   CaptureKeeper(Draft& draft, const client::Route& route);
 
   void delete_capture();
+  /// On the machine that measures. Those of saved experiments stay.
+  void delete_cached_captures();
 
  signals:
   void succeeded(const QString& message);

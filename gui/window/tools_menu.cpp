@@ -41,6 +41,10 @@ ToolsMenu::ToolsMenu(Session& session, QMainWindow& window)
   addSeparator();
   addAction("&Output check…", this, &ToolsMenu::ask_for_output_check)->setObjectName("output_check");
   add_timers();
+  addSeparator();
+  QAction* forget = addAction("&Delete all cached captures…", this, &ToolsMenu::ask_to_delete_captures);
+  forget->setObjectName("forget");
+  connect(&session, &Session::status_changed, forget, [this, forget] { forget->setEnabled(!session_->busy()); });
 }
 
 void ToolsMenu::add_timers() {
@@ -135,6 +139,16 @@ void ToolsMenu::ask_for_output_check() {
   options.check.atol = bound_in(*absolute);
   options.check.rtol = bound_in(*relative);
   session_->set_options(options);
+}
+
+void ToolsMenu::ask_to_delete_captures() {
+  const std::string place = session_->route().remote() ? session_->route().place : "this machine";
+  const auto answer =
+      ask(window_, qs("Delete all cached captures on " + place + "?"),
+          "They hold your programs' data. Saved experiments keep their own copies. One that was never saved runs again "
+          "only once its program has been captured again.",
+          {{"cancel", "Cancel", QMessageBox::RejectRole}, {"delete", "Delete", QMessageBox::DestructiveRole}});
+  if (answer == QMessageBox::DestructiveRole) session_->captures().delete_cached_captures();
 }
 
 }  // namespace warpmeter::gui

@@ -22,6 +22,7 @@ class ToolsMenu : public QMenu {
   void copy_command();
   void show_checks();
   void ask_for_output_check();
+  void ask_to_delete_captures();
 
   Session* session_;
   QMainWindow* window_;
