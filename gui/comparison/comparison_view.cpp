@@ -24,6 +24,7 @@ QScrollArea* scrolled(QWidget* gaps, QWidget* chart, QWidget* waterfall, QWidget
   column->addWidget(chart);
   column->addWidget(waterfall);
   column->addWidget(cards);
+  column->addStretch();
   auto* area = named(new QScrollArea, "Charts and findings");
   area->setFrameShape(QFrame::NoFrame);
   area->setWidgetResizable(true);
@@ -33,8 +34,10 @@ QScrollArea* scrolled(QWidget* gaps, QWidget* chart, QWidget* waterfall, QWidget
 }
 
 /// The charts share the spare height by what each can use, so that the first has its rows of two lines.
-void want_height(QWidget& chart, int least, int wanted) {
+/// On a tall screen, what neither can use stays below the cards.
+void want_height(QWidget& chart, int least, int wanted, int most) {
   chart.setMinimumHeight(least);
+  chart.setMaximumHeight(std::max(least, most));
   static_cast<QBoxLayout*>(chart.parentWidget()->layout())->setStretchFactor(&chart, wanted);
 }
 
@@ -124,7 +127,7 @@ void ComparisonView::set_waterfall(const sheets::WaterfallSheet& sheet) {
   has_waterfall_ = !sheet.bars.empty();
   waterfall_->setVisible(has_waterfall_ && extent_ == Extent::all);
   const int least = WaterfallChart::least_height(sheet.bars.size());
-  want_height(*waterfall_, least, least);
+  want_height(*waterfall_, least, least, WaterfallChart::roomy_height(sheet.bars.size()));
   waterfall_->set_sheet(sheet);
   waterfall_->present({}, current_theme());
 }
@@ -189,7 +192,8 @@ void ComparisonView::refresh() {
   colours.setColor(QPalette::Text, current_theme().warning);
   gaps_->setPalette(colours);
   want_height(*chart_, ComparisonChart::least_height(comparison.rows.size()),
-              ComparisonChart::least_height(2 * comparison.rows.size()));
+              ComparisonChart::least_height(2 * comparison.rows.size()),
+              comparison.rows.empty() ? QWIDGETSIZE_MAX : ComparisonChart::roomy_height(comparison.rows.size()));
   chart_->set_options(options());
   chart_->present(state(), current_theme());
   if (has_waterfall_) waterfall_->present({}, current_theme());

@@ -45,7 +45,8 @@ OutputsView::OutputsView(QWidget* parent)
       chart_(named(new DistanceChart, "Histogram of differences")),
       elements_(named(new ElementList, "First differing elements")),
       agreement_pane_(new QWidget),
-      elements_pane_(new QWidget) {
+      elements_pane_(new QWidget),
+      grid_(new QGridLayout(this)) {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   lay_out();
@@ -73,15 +74,16 @@ void OutputsView::lay_out() {
   QVBoxLayout* elements = column_in(elements_pane_);
   elements->addWidget(title);
   elements->addWidget(elements_);
-  elements_pane_->setFixedWidth(284);
-
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(12, 8, 12, 4);
-  row->setSpacing(12);
-  row->addWidget(agreement_pane_, 10);
+  elements_pane_->setMinimumWidth(284);
   chart_->setMinimumWidth(200);
-  row->addWidget(chart_, 1);
-  row->addWidget(elements_pane_);
+
+  grid_->setContentsMargins(12, 8, 12, 4);
+  grid_->setHorizontalSpacing(12);
+  grid_->addWidget(agreement_pane_, 0, 0);
+  grid_->addWidget(chart_, 0, 1);
+  grid_->addWidget(elements_pane_, 0, 2);
+  grid_->setColumnStretch(0, 10);
+  grid_->setColumnStretch(1, 1);
 }
 
 std::unique_ptr<Chart> OutputsView::make_chart() const {
@@ -147,8 +149,16 @@ void OutputsView::choose_line(const QModelIndex& index) {
 }
 
 void OutputsView::resizeEvent(QResizeEvent* event) {
+  // Beside the editor there is no room for three columns, so the elements go under the table.
+  const bool narrow = width() < 920;
+  grid_->removeWidget(chart_);
+  grid_->removeWidget(elements_pane_);
+  grid_->addWidget(chart_, 0, 1, narrow ? 2 : 1, 1);
+  grid_->addWidget(elements_pane_, narrow ? 1 : 0, narrow ? 0 : 2);
   // A share of the whole, so that the table stays put when the elements come and go.
-  agreement_pane_->setMaximumWidth(std::min(width() * 42 / 100, 680));
+  const int table_width = std::min(width() * (narrow ? 62 : 42) / 100, 680);
+  agreement_pane_->setMaximumWidth(table_width);
+  elements_pane_->setMaximumWidth(narrow ? table_width : 284);
   ResultView::resizeEvent(event);
 }
 

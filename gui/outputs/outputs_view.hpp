@@ -7,6 +7,7 @@
 #include "view/result_view.hpp"
 
 class QComboBox;
+class QGridLayout;
 class QLabel;
 
 namespace warpmeter::sheets {
@@ -48,6 +49,7 @@ class OutputsView : public ResultView {
   ElementList* elements_;
   QWidget* agreement_pane_;
   QWidget* elements_pane_;
+  QGridLayout* grid_;
 };
 
 }  // namespace warpmeter::gui

@@ -1,3 +1,4 @@
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTabBar>
 
@@ -45,6 +46,23 @@ class Layouting : public WindowFixture {
     return names;
   }
 };
+
+TEST_F(Layouting, OnATallScreenTheFindingsStayNearTheCharts) {
+  open("transpose");
+  window->resize(3840, 2160);
+  ASSERT_TRUE(eventually([&] { return shown("Waterfall") && shown("Finding cards"); }));
+  EXPECT_EQ(misplaced(), QStringList());
+  EXPECT_LT(find<QWidget>("Finding cards")->y(), 1000);
+}
+
+TEST_F(Layouting, BesideTheEditorTheOutputsTableNeedsNoSidewaysScrolling) {
+  open_on_projector("precision");
+  click("Edit layout");
+  press("Ctrl+4");
+  EXPECT_EQ(misplaced(), QStringList());
+  EXPECT_TRUE(shown("First differing elements"));
+  EXPECT_EQ(find<QAbstractScrollArea>("Output agreement")->horizontalScrollBar()->maximum(), 0);
+}
 
 TEST_F(Layouting, CompareComesFirstAndEachLayoutIsOneClickAway) {
   open_on_projector("transpose");
