@@ -4,6 +4,7 @@
 
 #include "formats/result_file.hpp"
 #include "library/library.hpp"
+#include "os/files.hpp"
 #include "text/encoding.hpp"
 
 namespace warpmeter::lesson {
@@ -28,8 +29,7 @@ TextFile lesson_file(const std::string& target) {
                                        beside(target, library::lesson_ending).string()));
   }
   if (const library::Entry* entry = library::find(target)) return *entry->lesson;
-  const fs::path path = beside(target, library::lesson_ending);
-  return {path.filename().string(), read_text_file(path)};
+  return lesson_beside(target);
 }
 
 std::optional<Result> recording_of(const std::string& target) {
@@ -56,6 +56,28 @@ std::vector<fs::path> files_of(const std::string& target, const Course& course) 
   std::vector<fs::path> files = library::files_of(target, course.bundle);
   if (!files.empty()) files.push_back(beside(target, ".json"));
   return files;
+}
+
+TextFile lesson_beside(const fs::path& toml) {
+  const fs::path path = beside(toml, library::lesson_ending);
+  return {path.filename().string(), is_file(path) ? read_text_file(path) : ""};
+}
+
+std::optional<fs::path> other_recording(const fs::path& toml, std::string_view recording) {
+  const fs::path path = beside(toml, ".json");
+  return is_file(path) && os::read_file(path) != recording ? std::optional(path) : std::nullopt;
+}
+
+void save_lesson(const fs::path& toml, const TextFile& lesson, std::string_view recording) {
+  const fs::path path = beside(toml, library::lesson_ending);
+  const fs::path json = beside(toml, ".json");
+  for (const fs::path& each : {path, json}) {
+    os::refuse_special(each);
+    os::check_writable(each);
+  }
+  const std::string bytes = encode_edit(is_file(path) ? read_text_bytes(path) : "", lesson.text, lesson.path);
+  os::write_file(json, recording);
+  os::write_file(path, bytes);
 }
 
 bool outdated(const Result& result, const Bundle& bundle) { return !same_texts(result.experiment, bundle); }

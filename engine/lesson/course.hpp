@@ -25,6 +25,16 @@ Course open_course(const std::string& target, std::optional<Bundle> edited = std
 /// What a handout must not replace: the target's experiment, lesson and recording.
 std::vector<std::filesystem::path> files_of(const std::string& target, const Course& course);
 
+/// NAME.lesson.toml beside the experiment NAME.toml. Its text is empty where there is no such file. Throws InputError.
+TextFile lesson_beside(const std::filesystem::path& toml);
+
+/// The recording beside the experiment, if saving this one would replace another. Throws InputError.
+std::optional<std::filesystem::path> other_recording(const std::filesystem::path& toml, std::string_view recording);
+
+/// Writes both beside the experiment. The lesson goes last, so that after a failure it lacks its new step and saving
+/// can be tried again. Throws InputError.
+void save_lesson(const std::filesystem::path& toml, const TextFile& lesson, std::string_view recording);
+
 /// Whether the result was measured from other texts than these.
 bool outdated(const Result& result, const Bundle& bundle);
 

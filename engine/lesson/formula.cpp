@@ -47,6 +47,13 @@ Term take_term(std::string_view& rest, const Scope& scope) {
                                            : fmt::format("{0} needs a variant. Write {0}[NAME].", name));
   }
   if (term.quantity->of_gpu) return term;
+  // A name such as "a[i]" holds the marks that would otherwise end it.
+  for (const std::string& variant : variants_in(scope)) {
+    if (!rest.starts_with('[' + variant + ']')) continue;
+    term.variant = variant;
+    rest = trimmed(rest.substr(variant.size() + 2));
+    return term;
+  }
   const std::size_t close = rest.find(']');
   if (close == none) throw InputError("a [ is not closed. Add the ].");
   read_subject(rest.substr(1, close - 1), scope, term);
@@ -99,8 +106,11 @@ Claim parse_claim(std::string_view text, const Scope& scope) try {
 Template parse_template(std::string_view text, const Scope& scope) {
   Template pieces;
   while (!text.empty()) {
-    std::string_view taken = text.substr(0, text.find_first_of("{`"));
-    if (text.starts_with('`')) {
+    std::string_view taken = text.substr(0, text.find_first_of("{}`", 1));
+    if (text.starts_with("{{") || text.starts_with("}}") || text.starts_with("``")) {
+      taken = text.substr(0, 2);
+      pieces.push_back({Style::plain, std::string(1, text.front())});
+    } else if (text.starts_with('`')) {
       taken = enclosed(text, '`', "End the code with another.");
       pieces.push_back({Style::code, std::string(taken.substr(1, taken.size() - 2))});
     } else if (text.starts_with('{')) {
@@ -112,6 +122,10 @@ Template parse_template(std::string_view text, const Scope& scope) {
     text.remove_prefix(taken.size());
   }
   return pieces;
+}
+
+std::string escaped(std::string text) {
+  return replaced(replaced(replaced(std::move(text), "{", "{{"), "}", "}}"), "`", "``");
 }
 
 }  // namespace warpmeter::lesson

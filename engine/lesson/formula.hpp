@@ -69,4 +69,7 @@ class BadWords : public InputError {
 Claim parse_claim(std::string_view text, const Scope& scope);
 Template parse_template(std::string_view text, const Scope& scope);
 
+/// The template that reads as exactly this text: its braces and backquotes are doubled.
+std::string escaped(std::string text);
+
 }  // namespace warpmeter::lesson

@@ -15,8 +15,6 @@ namespace {
 
 using namespace toml_reader;
 
-constexpr std::size_t most_choices = 8;
-
 template <NamedEnum E>
 E known(std::string_view what, const std::string& name) {
   if (const auto value = enum_named<E>(name)) return *value;

@@ -34,6 +34,8 @@ struct ListingSpec {
   std::vector<std::string> opcodes;  ///< Empty: all.
 };
 
+constexpr std::size_t most_choices = 8;
+
 struct Step {
   std::string title;
   Template setup;

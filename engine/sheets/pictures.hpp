@@ -81,6 +81,7 @@ struct Picture {
   std::size_t warps = 0;  ///< How many there are to step through.
   std::size_t trips = 0;
   std::size_t trip = 0;
+  SourceLine line;  ///< Of the access on show.
 };
 
 /// Two, or one where the comparison has no more or both sides are the same.

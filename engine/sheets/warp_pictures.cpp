@@ -99,6 +99,7 @@ const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& cho
   if (picture.access >= all.size())
     picture.access = static_cast<std::size_t>(std::ranges::max_element(all, {}, rank) - all.begin());
   const TracedAccess& access = *all[picture.access];
+  picture.line = access.source;
   const auto costliest = std::ranges::max_element(
       access.executions, {}, [&](const LaneAddresses& lanes) { return cost_of(access, lanes).first; });
   picture.trips = access.executions.size();
