@@ -38,6 +38,7 @@ class CodeView : public ResultView {
   void show_variants(const std::string& left, const std::string& right, std::optional<std::size_t> left_launch = {});
   /// Links a line and scrolls every pane to it, now or when the view is next seen.
   void show_line(SourceLine line);
+  [[nodiscard]] SourceLine linked_line() const { return linked_line_; }
 
  signals:
   void architecture_wanted(const QString& arch);

@@ -7,6 +7,7 @@
 #include <QStatusBar>
 #include <QToolButton>
 
+#include "authoring/step_dialog.hpp"
 #include "formats/bundle_file.hpp"
 #include "presenter/presenter.hpp"
 #include "style/questions.hpp"
@@ -15,9 +16,12 @@
 
 namespace warpmeter::gui {
 
-LessonMenu::LessonMenu(Session& session, QMainWindow& window)
+LessonMenu::LessonMenu(Session& session, QMainWindow& window, const std::function<lesson::OnShow()>& on_show)
     : QMenu("&Lesson", &window), session_(&session), window_(&window) {
   addAction("&Present", Qt::Key_F11, this, &LessonMenu::present);
+  addAction("&New lesson step…", Qt::SHIFT | Qt::Key_F11, this, [this, on_show] {
+    ask_for_step(on_show());
+  })->setObjectName("new_step");
   addAction("Save &handout…", this, [this] { ask_for_handout(Answers::hidden); })->setObjectName("handout");
   addAction("Save handout with &answers…", this, [this] { ask_for_handout(Answers::shown); })->setObjectName("answers");
 
@@ -54,6 +58,20 @@ void LessonMenu::present() try {
   presenter_->activateWindow();
 } catch (const InputError& error) {
   tell(window_, "The lesson cannot be presented.", error.what());
+}
+
+void LessonMenu::ask_for_step(const lesson::OnShow& shown) try {
+  check_recordable(*session_);
+  auto* dialog = new StepDialog(*session_, shown, window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  connect(dialog, &QDialog::accepted, this, [this] {
+    const std::string file = lesson::lesson_beside(target()).path;
+    window_->statusBar()->showMessage(qs("The step is in " + file + ". F11 presents it."), 15000);
+    window_->menuBar()->cornerWidget()->show();
+  });
+  dialog->open();
+} catch (const InputError& error) {
+  tell(window_, "No lesson step can be made of this view.", error.what());
 }
 
 void LessonMenu::ask_for_handout(Answers answers) try {

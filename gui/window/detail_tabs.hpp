@@ -24,6 +24,7 @@ class DetailTabs : public Drawer {
   /// The views' charts that have something to show for this state.
   [[nodiscard]] std::vector<Subject> subjects() const;
   [[nodiscard]] FindingsView& findings() { return *findings_; }
+  [[nodiscard]] const InsideView& inside() const { return *inside_; }
 
   /// Opens the drawer at this page, and asks to be seen.
   void raise_page(QWidget* page);

@@ -81,7 +81,7 @@ void MainWindow::make_menus() {
   run_actions_->fill(*menuBar()->addMenu("&Run"));
   make_view_menu();
   menuBar()->addMenu(new ToolsMenu(session_, *this));
-  menuBar()->addMenu(lessons_ = new LessonMenu(session_, *this));
+  menuBar()->addMenu(lessons_ = new LessonMenu(session_, *this, [this] { return workspace_->on_show(); }));
 }
 
 void MainWindow::make_view_menu() {

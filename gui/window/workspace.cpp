@@ -9,6 +9,7 @@
 #include "editor/edit_panel.hpp"
 #include "editor/editor_tabs.hpp"
 #include "findings/findings_view.hpp"
+#include "inside/inside_view.hpp"
 #include "os/errors.hpp"
 #include "style/questions.hpp"
 #include "style/widgets.hpp"
@@ -102,6 +103,25 @@ void Workspace::save_arrangement() const {
   settings.setValue("window/forms", editor_->saveState());
   settings.setValue("window/forms-open", editor_->forms().is_open());
   settings.setValue("window/detail", details_->tabs().currentIndex());
+}
+
+lesson::OnShow Workspace::on_show() const {
+  lesson::OnShow shown;
+  const QString tab = details_->isVisible() && details_->is_open()
+                          ? details_->tabs().tabText(details_->tabs().currentIndex())
+                          : QString();
+  if (tab.isEmpty()) shown.chart = lesson::ChartKind::waterfall;
+  if (tab == "Sweep") shown.chart = lesson::ChartKind::sweep;
+  if (tab == "Outputs") shown.chart = lesson::ChartKind::outputs;
+  if (details_->inside().isVisible()) shown.picture = details_->inside().choice();
+  if (code_->isVisible()) shown.line = code_->linked_line();
+  if (editor_->isVisible() && session_->state().result) {
+    const auto [path, line] = editor_->editors().cursor_place();
+    const std::vector<TextFile>& sources = session_->state().result->experiment.sources;
+    const auto file = std::ranges::find(sources, path, &TextFile::path);
+    if (file != sources.end()) shown.line = {static_cast<std::uint32_t>(file - sources.begin()), line};
+  }
+  return shown;
 }
 
 void Workspace::connect_comparison() {

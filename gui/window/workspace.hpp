@@ -3,6 +3,7 @@
 #include <QSplitter>
 
 #include "findings/finding_card.hpp"
+#include "lesson/first_draft.hpp"
 
 namespace warpmeter::gui {
 
@@ -30,6 +31,9 @@ class Workspace : public QSplitter {
   [[nodiscard]] EditPanel& editor() const { return *editor_; }
 
   [[nodiscard]] QAction* duplicate_action() const { return duplicate_; }
+
+  /// The chart, the picture and the line that the user is looking at.
+  [[nodiscard]] lesson::OnShow on_show() const;
 
   /// The splitters, and the tab of each drawer.
   void save_arrangement() const;

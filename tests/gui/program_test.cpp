@@ -6,6 +6,8 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include "formats/capture_storage.hpp"
+#include "lesson/course.hpp"
 #include "support/programs.hpp"
 #include "support/scripted_capture.hpp"
 #include "support/triton.hpp"
@@ -171,6 +173,29 @@ TEST_F(ProgramWindow, SavingKeepsTheCaptureUntilItIsDeleted) {
   session().draft().save();
   ASSERT_TRUE(eventually([&] { return !session().problem().empty(); }));
   EXPECT_TRUE(says(label("Banner"), {"saved, but not its capture", "is gone"}));
+}
+
+TEST_F(ProgramWindow, TheCachedCapturesGoOnlyOnceThatIsConfirmed) {
+  capture();
+  ASSERT_TRUE(find_capture(test::capture_name, {}));
+  EXPECT_TRUE(says(answer(action("forget"), "cancel"), {"all cached captures on this machine"}));
+  QTest::qWait(100);
+  EXPECT_TRUE(find_capture(test::capture_name, {}));
+  answer(action("forget"), "delete");
+  EXPECT_TRUE(eventually([&] { return !find_capture(test::capture_name, {}); }));
+}
+
+TEST_F(ProgramWindow, ALoneSourceGetsItsExperimentWithItsFirstLessonStep) {
+  show_window();
+  session().draft().open_file(folder.put("k.cu", "__global__ void k() {}\nint main() {}\n"));
+  session().look_for_gpus();
+  session().capture();
+  ASSERT_TRUE(is_measured());
+  action("new_step")->trigger();
+  click("Save step");
+  const lesson::Course course = lesson::open_course(folder.path() / "k.toml");
+  EXPECT_EQ(course.lesson.steps.size(), 1);
+  EXPECT_FALSE(lesson::outdated(*course.recording, course.bundle));
 }
 
 TEST_F(ProgramWindow, ASaveJustBeforeClosingKeepsTheCaptureOfALoneSource) {
