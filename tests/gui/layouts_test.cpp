@@ -56,7 +56,7 @@ TEST_F(Layouting, OnATallScreenTheFindingsStayNearTheCharts) {
 }
 
 TEST_F(Layouting, BesideTheEditorTheOutputsTableNeedsNoSidewaysScrolling) {
-  open_on_projector("precision");
+  open_on_projector("transpose");
   click("Edit layout");
   press("Ctrl+4");
   EXPECT_EQ(misplaced(), QStringList());

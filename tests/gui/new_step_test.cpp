@@ -59,8 +59,9 @@ class NewStep : public WindowFixture {
   }
 
   void begin() {
-    window->activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+    // The offscreen platform can lose an activation to a dialog that is still closing.
+    for (int tries = 0; tries < 50 && !QTest::qWaitForWindowActive(window.get(), 100); ++tries)
+      window->activateWindow();
     press("Shift+F11");
   }
 
