@@ -27,7 +27,7 @@ struct Configuration {
   VariantKey of;
   Choice choice;
 
-  /// "tiled (BM = 64, block = 256)". With no values, it is the variant's name.
+  /// "tiled BM=64 block=256". With no values, it is the variant's name.
   [[nodiscard]] std::string name() const;
   auto operator<=>(const Configuration&) const = default;
 };

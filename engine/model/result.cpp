@@ -44,8 +44,8 @@ void share_code(std::span<Variant> variants) {
 std::string Configuration::name() const {
   std::vector<std::string> parts;
   parts.reserve(choice.size());
-  for (const auto& [axis, value] : choice) parts.push_back(fmt::format("{} = {}", axis, value));
-  return parts.empty() ? of.name : fmt::format("{} ({})", of.name, joined(parts, ", "));
+  for (const auto& [axis, value] : choice) parts.push_back(fmt::format("{}={}", axis, value));
+  return parts.empty() ? of.name : fmt::format("{} {}", of.name, joined(parts, " "));
 }
 
 std::size_t point_count(const std::vector<Axis>& axes) {

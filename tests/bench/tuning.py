@@ -100,7 +100,9 @@ def main():
         print(f"{name}'s winner takes {loss:.3f} times the best of a full sweep")
 
     wide, wide_seconds, wide_mb = cold([*tune, "--brief", "--sweep", "PAD=0..4:1", "--sweep", "UNROLL=2,16"])
-    print(f"{wide['tune']['tried']}: {wide_seconds / seconds:.1f} times the time, {wide_mb / runs[0][2]:.1f} the memory")
+    print(
+        f"{wide['tune']['tried']}: {wide_seconds / seconds:.1f} times the time, {wide_mb / runs[0][2]:.1f} the memory"
+    )
 
 
 if __name__ == "__main__":

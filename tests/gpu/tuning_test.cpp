@@ -44,7 +44,7 @@ TEST_F(GpuTuning, ThePlantedFastestIsListedAsWrongAndTheWinnerIsExplainedAndWrit
   const Tuning tuning = load_result(folder_.path() / "result.json").tuning.value();
   const Tried& fastest =
       *std::ranges::min_element(tuning.tried, {}, [](const Tried& each) { return each.scores[0].time_ns; });
-  EXPECT_EQ(fastest.configuration.name(), "gemm (BK = 8, BM = 64, BN = 128, TM = 8, TN = 4)");
+  EXPECT_EQ(fastest.configuration.name(), "gemm BK=8 BM=64 BN=128 TM=8 TN=4");
   EXPECT_EQ(fastest.scores[0].standing, Standing::differs);
   EXPECT_EQ(explain::ranking(tuning, 0).size(), 71);
   const json& winner = result["variants"][1];

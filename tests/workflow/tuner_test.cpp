@@ -122,12 +122,12 @@ class Search : public testing::Test {
 
 TEST_F(Search, TriesEverythingRacesTheBestAndRunsTheWinnerBesideTheStart) {
   const client::Answer answer = search();
-  EXPECT_EQ(winner(answer), "k (A = 6, B = 3)");
+  EXPECT_EQ(winner(answer), "k A=6 B=3");
   const Tuning& tuning = *answer.result.tuning;
   EXPECT_EQ(explain::tried_count(tuning), 64);
   EXPECT_EQ(requests.end()[-2].options.depth, Depth::times);
   EXPECT_EQ(requests.back().options.depth, Depth::full);
-  EXPECT_EQ(answer.result.variants.at(0).name, "k (A = 1, B = 1)");
+  EXPECT_EQ(answer.result.variants.at(0).name, "k A=1 B=1");
   EXPECT_EQ(answer.result.variants.at(1).name, winner(answer));
   EXPECT_EQ(requests[0].ahead.front(), requests[1].options.configurations[1]);
   EXPECT_EQ(explain::influences(tuning).front().axis, "A");
@@ -140,10 +140,10 @@ TEST_F(Search, TheFastestDoesNotWinIfItIsWrongAndAFailureStopsNothing) {
     return is_at(at, 6, 3) ? "mistaken" : at.at("B") == 2 ? "failed" : "right";
   };
   const client::Answer answer = search();
-  EXPECT_EQ(winner(answer), "k (A = 6, B = 4)");
+  EXPECT_EQ(winner(answer), "k A=6 B=4");
   EXPECT_THAT(
       report::tuning_text(answer.result),
-      testing::AllOf(HasSubstr("“k (A = 6, B = 3)” is faster"), HasSubstr("1 gave a wrong output; 8 did not compile")));
+      testing::AllOf(HasSubstr("“k A=6 B=3” is faster"), HasSubstr("1 gave a wrong output; 8 did not compile")));
   const os::ScratchFolder folder;
   const std::string json = report::result_json(answer.result, {});
   EXPECT_EQ(nlohmann::json::parse(json)["tune"]["best"][0]["variant"], winner(answer));
@@ -153,10 +153,10 @@ TEST_F(Search, TheFastestDoesNotWinIfItIsWrongAndAFailureStopsNothing) {
 TEST_F(Search, AStartThatAloneDisagreesIsWrongAndOneThatIsConfirmedOutranksAnyNumber) {
   output = [](const VariantSpec&, const ParamValues& at) { return is_at(at, 1, 1) ? "mistaken" : "right"; };
   const client::Answer first = search();
-  EXPECT_EQ(winner(first), "k (A = 6, B = 3)");
+  EXPECT_EQ(winner(first), "k A=6 B=3");
   EXPECT_EQ(first.result.tuning->tried.front().scores[0].standing, Standing::differs);
   output = [](const VariantSpec&, const ParamValues& at) { return at.at("A") > 3 ? "mistaken" : "right"; };
-  EXPECT_EQ(winner(search(two_axes, {.fresh = true})), "k (A = 3, B = 3)");
+  EXPECT_EQ(winner(search(two_axes, {.fresh = true})), "k A=3 B=3");
 }
 
 TEST_F(Search, NobodyWinsAgainstAReferenceOrARivalThatDisagreesWithAll) {
@@ -175,7 +175,7 @@ TEST_F(Search, ASpaceInWhichLittleCompilesStillFindsItsStandard) {
     return is_at(at, 8, 8) || is_at(at, 2, 7) || is_at(at, 5, 1) ? "right" : "failed";
   };
   const client::Answer answer = search();
-  EXPECT_EQ(winner(answer), "k (A = 5, B = 1)");
+  EXPECT_EQ(winner(answer), "k A=5 B=1");
   EXPECT_EQ(explain::ranking(*answer.result.tuning, 0).size(), 3);
 }
 
@@ -185,9 +185,9 @@ TEST_F(Search, LuckInTheScreeningDoesNotWinAndEqualsAreTied) {
     return at.at("A") == 6 && at.at("B") <= 2 ? 1e5 + at.at("B") : 2e5;
   };
   const client::Answer answer = search();
-  EXPECT_EQ(winner(answer), "k (A = 6, B = 1)");
+  EXPECT_EQ(winner(answer), "k A=6 B=1");
   ASSERT_EQ(explain::ties(*answer.result.tuning, 0).size(), 1);
-  EXPECT_EQ(explain::ties(*answer.result.tuning, 0)[0]->configuration.name(), "k (A = 6, B = 2)");
+  EXPECT_EQ(explain::ties(*answer.result.tuning, 0)[0]->configuration.name(), "k A=6 B=2");
 }
 
 TEST_F(Search, StoppingKeepsWhatWasMeasuredAndOnlyTheSameGpuGoesOnFromThere) {
@@ -222,8 +222,8 @@ TEST_F(Search, EachSizeHasItsBestAndOneChoiceServesAll) {
   };
   const client::Answer answer =
       search(two_axes, {.where = {"A != 3 and block_size >= B"}}, {.sweeps = {{"n", {"2000", "8000"}}}});
-  EXPECT_EQ(winner(answer, 0), "k (A = 2, B = 1)");
-  EXPECT_EQ(winner(answer, 1), "k (A = 8, B = 1)");
+  EXPECT_EQ(winner(answer, 0), "k A=2 B=1");
+  EXPECT_EQ(winner(answer, 1), "k A=8 B=1");
   EXPECT_EQ(explain::single_choices(*answer.result.tuning).front().tried->configuration.choice.at("B"), "1");
   EXPECT_EQ(answer.result.tuning->allowed, 56);
   EXPECT_THAT(answer.result.axes, ElementsAre(Axis{"n", {"2000", "8000"}}));

@@ -43,6 +43,7 @@ WindowDriver::WindowDriver(const Subject& subject)
   window_->start(folder_.put("loops.toml", subject.toml()));
   wait_until([&] { return session.diagnosis() && !session.busy(); });
   if (!session.can_run()) throw std::runtime_error(*session.diagnosis()->cannot_run);
+  session.set_options({.cuts = false});
   follow([&] { session.run(); });
 }
 
