@@ -13,8 +13,9 @@ namespace {
 std::string share_text(const Finding& finding) {
   if (!finding.share_of_gap) return {};
   const double tenths = std::round(10 * *finding.share_of_gap);
-  const std::string gap =
-      contains(finding.text, in_quotes(finding.against)) ? "the gap" : "the gap to " + in_quotes(finding.against);
+  const std::string gap = !finding.measured && contains(finding.text, in_quotes(finding.against))
+                              ? "the gap"
+                              : "the gap to " + in_quotes(finding.against);
   if (finding.measured)
     return fmt::format("This was measured, and explains {:.0f}% of {}.", 100 * *finding.share_of_gap, gap);
   return tenths >= 10 ? fmt::format("By estimate, it could account for all of {}.", gap)

@@ -308,7 +308,14 @@ class FindingSearch {
       if (chosen == nullptr || (each.ns() > chosen->ns()) == are_steps()) chosen = &each;
     }
     if (chosen == nullptr || !cut_side(*chosen) || launch_bound(*chosen)) return;
-    if (Found next = headroom(*result_, *chosen, limit_of(*result_, *chosen))) last_.push_back(std::move(*next));
+    Found next = headroom(*result_, *chosen, limit_of(*result_, *chosen));
+    if (!next) return;
+    // What was measured replaces the estimate of the same fault.
+    std::erase_if(found_, [&](const Finding& each) {
+      return each.kind != FindingKind::cause && each.id == next->id && each.title == next->title &&
+             each.variants == next->variants;
+    });
+    last_.push_back(std::move(*next));
   }
 
   const Result* result_;

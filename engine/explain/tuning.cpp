@@ -27,6 +27,7 @@ class Elector {
   explicit Elector(const Result& round) : round_(&round), faults_(round.variants.size()) {
     for (std::size_t point = 0; point < point_count(round.axes); ++point) {
       std::vector<Side> sides;
+      sides.reserve(round.variants.size());
       for (std::size_t i = 0; i < round.variants.size(); ++i) sides.push_back(side_at(round, i, point));
       const std::vector<OutputVerdict> verdicts = judge_outputs(round, sides, 0);
       for (std::size_t i = 0; i < sides.size(); ++i) {

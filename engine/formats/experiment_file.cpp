@@ -299,7 +299,7 @@ RowSpec read_row(const toml::table& variant) {
                     "note", "peak"});
   const std::optional<OpsType> peak = enum_named<OpsType>(text_at(*row, "peak"));
   if (row->contains("peak") && !peak)
-    fail(*row, "peak is no type of arithmetic. Write one such as \"fp32\" or \"tensor-fp16\".");
+    fail(*row, R"(peak is no type of arithmetic. Write one such as "fp32" or "tensor-fp16".)");
   return {.variant = key_of(variant),
           .steps = count_at(*row, "steps", 0),
           .expects = texts_at(*row, "expects"),

@@ -150,6 +150,7 @@ class SpaceBuilder {
 
   [[noreturn]] void refuse() const {
     std::vector<std::string> names;
+    names.reserve(variants_.size());
     for (const VariantSpec* variant : variants_) names.push_back(variant->name);
     if (!tune_->variant.empty() && std::ranges::count(names, tune_->variant) == 0)
       throw InputError(

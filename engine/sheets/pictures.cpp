@@ -136,7 +136,8 @@ class PictureMaker {
       if (occupancy && trace->timeline) show_blocks(*result_->device, shape, *occupancy, *trace->timeline, picture);
     } else if (trace != nullptr && !trace->warps.empty()) {
       picture.warps = trace->warps.size();
-      const TracedWarp& warp = trace->warps[std::min(choice_->warp, picture.warps - 1)];
+      const TracedWarp& warp = warps_.at(side) =
+          as_assembled(trace->warps[std::min(choice_->warp, picture.warps - 1)], *row.code(launch));
       if (choice_->kind == PictureKind::paths) show_path(result_->experiment, warp, *choice_, picture);
       if (choice_->kind != PictureKind::paths) shown_ = show_access(warp, *choice_, side, shown_, picture);
     }
@@ -147,6 +148,7 @@ class PictureMaker {
   const Result* result_;
   std::size_t point_;
   const PictureChoice* choice_;
+  std::array<TracedWarp, 2> warps_;
   const TracedAccess* shown_ = nullptr;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -80,7 +81,43 @@ std::string place_of(const Stretch& step, std::span<const Stretch> path) {
   return loops ? fmt::format("{}, trip {}", step.source.line, step.trip) : std::to_string(step.source.line);
 }
 
+/// The bytes of the widest machine instruction that such an access may have become.
+std::uint32_t widest_for(const TracedAccess& access, const Code& code) {
+  const std::string opcode = std::string(access.stores ? "ST" : "LD") + (access.shared ? "S" : "G");
+  std::uint32_t widest = access.bytes;
+  for (const Instruction& each : code.instructions) {
+    if (each.source != access.source || each.opcode != opcode) continue;
+    const std::vector<std::string_view> modifiers = split(each.modifiers, '.');
+    if (std::ranges::count(modifiers, "64") > 0) widest = std::max(widest, 8U);
+    if (std::ranges::count(modifiers, "128") > 0) widest = std::max(widest, 16U);
+  }
+  return widest;
+}
+
+/// The wider access that it is a part of, if it is the same part in every lane.
+std::optional<LaneAddresses> whole_of(LaneAddresses lanes, std::uint32_t bytes) {
+  std::set<std::uint64_t> parts;
+  for (std::optional<std::uint64_t>& address : lanes) {
+    if (address) *address -= *parts.insert(*address % bytes).first;
+  }
+  return parts.size() == 1 ? std::optional(lanes) : std::nullopt;
+}
+
 }  // namespace
+
+TracedWarp as_assembled(TracedWarp warp, const Code& code) {
+  for (TracedAccess& access : std::exchange(warp.accesses, {})) {
+    TracedAccess merged{access.source, access.shared, access.stores, widest_for(access, code), access.buffer};
+    std::erase_if(access.executions, [&](const LaneAddresses& lanes) {
+      const auto whole = merged.bytes > access.bytes ? whole_of(lanes, merged.bytes) : std::nullopt;
+      if (whole && std::ranges::count(merged.executions, *whole) == 0) merged.executions.push_back(*whole);
+      return whole.has_value();
+    });
+    if (!access.executions.empty()) warp.accesses.push_back(std::move(access));
+    if (!merged.executions.empty()) warp.accesses.push_back(std::move(merged));
+  }
+  return warp;
+}
 
 std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes) {
   if (!access.shared)

@@ -5,6 +5,9 @@
 /// The parts of pictures_of that draw on a traced warp.
 namespace warpmeter::sheets {
 
+/// The trace is of PTX, and the assembler merges neighbouring accesses. This merges those that the listing has wider.
+TracedWarp as_assembled(TracedWarp warp, const Code& code);
+
 /// The sectors or the turns of one execution, and the fewest that would do.
 std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes);
 

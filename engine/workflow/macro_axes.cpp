@@ -239,6 +239,7 @@ class MacroFitter {
   void fit_kernel(std::size_t variant) {
     std::string kernel = edit_.experiment().variants[variant].kernel;
     std::vector<std::vector<Token>> others;
+    others.reserve(probes_.size());
     for (const auto& [value, other] : probes_) others.push_back(code_tokens(other.variants[variant].kernel));
     // An earlier macro's {NAME} stands where the probes have one number.
     const std::string plain =
@@ -296,6 +297,26 @@ class MacroFitter {
   bool followed_ = false;
 };
 
+/// Proposes the source at a few of the other values. True if it tried them all.
+bool probe_values(MacroFitter& fitter, const Bundle& source, const std::string& macro, const std::set<Number>& others,
+                  const Proposer& propose) {
+  std::size_t asked = 0;
+  std::size_t probes = 0;
+  for (const Number value : others) {
+    if (probes == 2 || asked == 4) break;
+    ++asked;
+    std::optional<Bundle> other = propose(at_value(source, macro, plan::literal(value)));
+    if (other) fitter.add_probe(value, std::move(other->parsed));
+    probes += other ? 1U : 0U;
+  }
+  if (probes == 0 && !others.empty())
+    throw InputError(
+        fmt::format("The source does not build or run with {0} = {1}, so it is not known how its launch follows {0}. "
+                    "Try that value alone, in the source.",
+                    macro, plan::literal(*others.begin())));
+  return asked == others.size();
+}
+
 }  // namespace
 
 Bundle with_first_values(const Bundle& source, const RunOptions& options) {
@@ -326,21 +347,8 @@ Bundle with_macro_axes(Bundle proposal, const Bundle& source, const RunOptions& 
     std::set<Number> others;
     for (const Expression& value : values) others.insert(plan::evaluate(value, {}, macro));
     others.erase(*own);
-    std::size_t asked = 0;
-    std::size_t probes = 0;
-    for (const Number value : others) {
-      if (probes == 2 || asked == 4) break;
-      ++asked;
-      std::optional<Bundle> other = propose(at_value(source, macro, plan::literal(value)));
-      if (other) fitter.add_probe(value, std::move(other->parsed));
-      probes += other ? 1U : 0U;
-    }
-    if (probes == 0 && !others.empty())
-      throw InputError(
-          fmt::format("The source does not build or run with {0} = {1}, so it is not known how its launch follows {0}. "
-                      "Try that value alone, in the source.",
-                      macro, plan::literal(*others.begin())));
-    proposal = parse_bundle({proposal.toml.path, fitter.fit(asked == others.size())}, std::move(proposal.sources));
+    const bool has_all = probe_values(fitter, source, macro, others, propose);
+    proposal = parse_bundle({proposal.toml.path, fitter.fit(has_all)}, std::move(proposal.sources));
   }
   return proposal;
 }

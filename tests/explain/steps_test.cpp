@@ -3,6 +3,7 @@
 #include "explain/findings.hpp"
 #include "explain/gate.hpp"
 #include "formats/result_file.hpp"
+#include "library/library.hpp"
 #include "report/json.hpp"
 #include "report/text.hpp"
 #include "sheets/panels.hpp"
@@ -74,6 +75,16 @@ TEST(Steps, AreStillHeldAgainstAnEarlierRun) {
   ASSERT_EQ(all.changes.size(), 3);
   for (const Change& change : all.changes)
     EXPECT_EQ(judge_change(change, all, 0.05).gate, change.key.name == "triton" ? Gate::regression : Gate::passes);
+}
+
+TEST(LoneKernel, ItsFaultIsNamedOnceAndQuotesTheScatteredInstruction) {
+  Result result = library::open_result("transpose");
+  result.variants.resize(1);
+  std::vector<Finding> scattered = findings_of(result, compare(result, result.variants[0].group, 0));
+  std::erase_if(scattered, [](const Finding& each) { return each.id != FindingId::uncoalesced; });
+  ASSERT_EQ(scattered.size(), 1);
+  EXPECT_TRUE(scattered[0].measured);
+  EXPECT_EQ(result.variants[0].code->instructions.at(scattered[0].places.at(0).instructions.at(0)).opcode, "STG");
 }
 
 TEST(LoneKernel, ItsHeadlineHasTimePeakAndLimit) {

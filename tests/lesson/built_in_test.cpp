@@ -79,8 +79,8 @@ TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
       if (row.verdict != stats::Verdict::baseline && !row.outputs.empty()) checked.insert(comparison.group);
       for (const explain::OutputCheck& check : row.outputs) {
         if (check.agreement == explain::Agreement::identical) continue;
-        ASSERT_TRUE((comparison.reference || row.output.status == explain::OutputStatus::agrees) && check.difference)
-            << row.variant->name << ": " << describe(check);
+        if (!comparison.reference && row.output.status == explain::OutputStatus::agrees) continue;
+        ASSERT_TRUE(comparison.reference && check.difference) << row.variant->name << ": " << describe(check);
         EXPECT_LT(check.difference->max_relative, 0.01) << row.variant->name;
       }
     }

@@ -38,9 +38,7 @@ TEST(Pictures, EachKindSaysWhatTheRecordedWarpsAndBlocksDid) {
 /// The accesses of one line and opcode, as the hardware counted them for the whole launch.
 struct Counted {
   std::uint64_t cost = 0;
-  std::uint64_t least = 0;
   std::uint64_t executions = 0;
-  bool wide = false;
 };
 
 Counted counted_for(const Variant& variant, const TracedAccess& traced) {
@@ -51,9 +49,7 @@ Counted counted_for(const Variant& variant, const TracedAccess& traced) {
     const Instruction& instruction = variant.code->instructions.at(access.instruction);
     if (instruction.source != traced.source || instruction.opcode != opcode) continue;
     counted.cost += access.actual;
-    counted.least += access.ideal;
     counted.executions += executed.instructions.at(access.instruction).warps;
-    counted.wide = counted.wide || instruction.modifiers.ends_with("128") || instruction.modifiers.ends_with("64");
   }
   return counted;
 }
@@ -62,10 +58,6 @@ void expect_as_counted(const Variant& variant, const TracedWarp& warp, const Tra
   SCOPED_TRACE(variant.name + ", line " + std::to_string(access.source.line));
   const Counted counted = counted_for(variant, access);
   ASSERT_GT(counted.executions, 0);
-  if (counted.wide && access.bytes == 4) {
-    EXPECT_EQ(waste_of(access) > 1, counted.cost > counted.least) << "The assembler merged it with its neighbours.";
-    return;
-  }
   // A line may load from several buffers, and the counts are of them all.
   std::set<std::size_t> drawn;
   for (const TracedAccess& each : warp.accesses) {
@@ -80,12 +72,22 @@ TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCounted) {
   std::size_t compared = 0;
   for (const char* name : {"coalescing", "transpose", "matrix-multiply"}) {
     for (const Variant& variant : library::open_result(name).variants) {
-      const TracedWarp& warp = variant.points.at(0).traces.at(0).warps.at(1);
+      const TracedWarp warp = as_assembled(variant.points.at(0).traces.at(0).warps.at(1), *variant.code);
       for (const TracedAccess& access : warp.accesses) expect_as_counted(variant, warp, access);
       compared += warp.accesses.size();
     }
   }
   EXPECT_GT(compared, 30);
+}
+
+TEST(Pictures, LoadsThatTheAssemblerMergedShowNoConflictThatTheyDoNotHave) {
+  const Result result = library::open_result("matrix-multiply");
+  const Variant& tiles = result.variants.back();
+  for (const TracedAccess& access : as_assembled(tiles.points.at(0).traces.at(0).warps.at(0), *tiles.code).accesses) {
+    if (!access.shared || access.stores) continue;
+    EXPECT_EQ(access.bytes, 16) << access.source.line;
+    EXPECT_EQ(waste_of(access), 1) << access.source.line;
+  }
 }
 
 TEST(Pictures, AResultFromBeforeTracesSaysWhyItHasNone) {

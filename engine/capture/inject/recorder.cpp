@@ -55,7 +55,7 @@ Recorder::Recorder(Config config, const Cupti& cupti, const std::string& name)
       log_(config_.folder, name),
       snapshots_(config_, name, allocations_, *status_),
       times_(cupti, log_) {
-  if (!config_.kernel.empty()) wanted_.emplace(config_.kernel);
+  if (!config_.kernel.empty()) wanted_.emplace(config_.kernel, std::regex::ECMAScript | std::regex::icase);
 }
 
 bool Recorder::is_on_chosen_gpu(CUcontext context) {

@@ -174,8 +174,12 @@ std::vector<Place> places_of(const Subject& subject, const cuts::Saving& saving)
       *known->cost_ns += line.ns;
       continue;
     }
-    std::vector<Place> own = subject.work.places(
-        [&](const Step& step) { return is_there(step) && step.kind == meaning_of(saving.kind).instructions; });
+    const auto is_of_kind = [&](const Step& step) {
+      return is_there(step) && step.kind == meaning_of(saving.kind).instructions;
+    };
+    // A line's load may be fine where its store is not.
+    std::vector<Place> own = subject.work.places(is_of_kind, &Step::wasted_turns);
+    if (own.empty()) own = subject.work.places(is_of_kind);
     if (own.empty()) own = subject.work.places(is_there);
     if (own.empty() || (!places.empty() && line.ns <= 0.05 * saving.ns)) continue;
     Place& place = places.emplace_back(own.front());
@@ -243,7 +247,7 @@ Finding cleared_cause(const Pair& pair, const cuts::Saving& saving) {
           .variants = {pair.slow->row->variant->name},
           .against = pair.fast->row->variant->name,
           .title = fmt::format("Cleared: {}", mechanism_of(id).label),
-          .text = fmt::format("This looks costly in {}, and is not. Run {}, it gains {} of its time.",
+          .text = fmt::format("This looks costly in {}, and is not. When run {}, it gains {} of its time.",
                               pair.slow->name(), meaning_of(saving.kind).with,
                               percent_text(std::round(100 * saving.ns / pair.slow->ns()) / 100)),
           .advice = "Leave it as it is, until the cause is gone.",
