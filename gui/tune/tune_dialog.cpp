@@ -63,6 +63,7 @@ TuneDialog::TuneDialog(Experiment experiment, TuneRequest last, std::uint32_t sm
 QWidget* TuneDialog::make_axes() {
   constexpr int most_height = 300;
   std::vector<std::string> names;
+  names.reserve(experiment_.setup.params.size());
   for (const Param& param : experiment_.setup.params) names.push_back(param.name);
   names.insert(names.end(), {"block", "grid"});
   auto* rows = new QWidget;

@@ -68,7 +68,7 @@ TEST_F(GpuTuning, ASecondSearchGoesOnFromTheFirstAndEachSizeHasItsBest) {
                                  "--via",
                                  "env",
                                  "--worker",
-                                 WARPMETER_BIN "/warpmeter-worker",
+                                 std::string(WARPMETER_BIN) + "/warpmeter-worker",
                                  "--budget",
                                  "0"};
   EXPECT_EQ(answer(words)["tune"]["tried"], 16);
