@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "formats/bundle_file.hpp"
 #include "formats/experiment_edit.hpp"
 #include "formats/experiment_file.hpp"
 #include "plan/extent.hpp"

@@ -61,8 +61,8 @@ void expect_as_counted(const Variant& variant, const TracedWarp& warp, const Tra
   // A line may load from several buffers, and the counts are of them all.
   std::set<std::size_t> drawn;
   for (const TracedAccess& each : warp.accesses) {
-    if (each.source == access.source && each.shared == access.shared && each.stores == access.stores)
-      drawn.insert(cost_of(each, each.executions.front()).first);
+    if (each.source != access.source || each.shared != access.shared || each.stores != access.stores) continue;
+    for (const LaneAddresses& lanes : each.executions) drawn.insert(cost_of(each, lanes).first);
   }
   EXPECT_GE(counted.cost, *drawn.begin() * counted.executions);
   EXPECT_LE(counted.cost, *drawn.rbegin() * counted.executions);
