@@ -55,7 +55,7 @@ std::string launches_html(const explain::Row& row, bool open) {
   const Variant& variant = *row.variant;
   std::string html;
   for (std::size_t launch = 0; launch < variant.listed_launches(); ++launch) {
-    const CodePtr& code = variant.code_of(launch);
+    const CodePtr& code = row.code(launch);
     if (!code) continue;
     const std::string name = (variant.group.empty() ? "" : variant.group + ": ") + variant.name +
                              (variant.launch_code.empty() ? "" : fmt::format(", launch {}", launch + 1));

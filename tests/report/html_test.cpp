@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "sheets/panels.hpp"
+#include "support/altered_runs.hpp"
 #include "support/errors.hpp"
 #include "support/programs.hpp"
 #include "text/strings.hpp"
@@ -113,6 +114,17 @@ TEST(WebPageText, TheCommandLineWritesSweepsTablesAndCodeThatWasNotRun) {
   EXPECT_TRUE(
       says(test::cli({"inspect", source, "--html", "-"}, {test::no_gpu}).text, {"Compiled, and not run", "STG"}));
   EXPECT_EQ(test::cli({"inspect", source, "--html", source}, {test::no_gpu}).status, 2);
+}
+
+TEST(WebPageOfASweep, ListsThePointsOwnCode) {
+  Result result = test::swept_over_blocks(test::first_group_of("three-loops"), 2);
+  Variant& variant = result.variants.front();
+  Code other = *variant.code;
+  other.registers = 201;
+  variant.builds = {{std::make_shared<const Code>(other)}};
+  variant.points[1].build = 0;
+  EXPECT_EQ(report::result_html(result, 0, {}).find("201 registers"), std::string::npos);
+  EXPECT_NE(report::result_html(result, 1, {}).find("201 registers"), std::string::npos);
 }
 
 }  // namespace
