@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "isa/classes.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
@@ -87,9 +88,8 @@ std::uint32_t widest_for(const TracedAccess& access, const Code& code) {
   std::uint32_t widest = access.bytes;
   for (const Instruction& each : code.instructions) {
     if (each.source != access.source || each.opcode != opcode) continue;
-    const std::vector<std::string_view> modifiers = split(each.modifiers, '.');
-    if (std::ranges::count(modifiers, "64") > 0) widest = std::max(widest, 8U);
-    if (std::ranges::count(modifiers, "128") > 0) widest = std::max(widest, 16U);
+    const auto bytes = static_cast<std::uint32_t>(isa::access_bytes(each));
+    if (bytes > 4) widest = std::max(widest, bytes);
   }
   return widest;
 }

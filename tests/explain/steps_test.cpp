@@ -90,9 +90,8 @@ TEST(LoneKernel, ItsFaultIsNamedOnceAndQuotesTheScatteredInstruction) {
 TEST(LoneKernel, ItsHeadlineHasTimePeakAndLimit) {
   Result result = test::first_group_of("three-loops");
   result.variants.resize(1);
-  EXPECT_THAT(
-      headline_of(result),
-      testing::MatchesRegex("“1 in body” takes 8\\... ms, at .*% of the FP32 peak, limited by too few threads"));
+  EXPECT_THAT(headline_of(result),
+              testing::MatchesRegex("“1 in body” takes 8.12 ms, at .*% of the FP32 peak, limited by too few threads"));
 }
 
 TEST(GuessedLaunch, IsNamedInTheHeadlineAndSharesTheBlame) {

@@ -69,7 +69,13 @@ TEST_P(BuiltInLesson, HasEveryFigureListingAndAnswer) {
   EXPECT_FALSE(contains(words, "unavailable")) << words;
 }
 
-// Variants may round in their own ways only where a reference says how well, or the output check accepts it.
+/// Tensor cores add in another order, and a long sum can end near zero, so the bound is absolute.
+bool differs_only_by_tensor_rounding(const explain::Row& row, const explain::OutputCheck& check) {
+  return row.variant->kernel.starts_with("tensor_cores") && row.output.status == explain::OutputStatus::agrees &&
+         check.difference && check.difference->max_absolute < 0.001;
+}
+
+// Variants may round in their own ways only where a reference says how well.
 TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
   if (course.bundle.parsed.library.section != "Lessons") return;
   std::set<std::string> checked;
@@ -79,7 +85,7 @@ TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
       if (row.verdict != stats::Verdict::baseline && !row.outputs.empty()) checked.insert(comparison.group);
       for (const explain::OutputCheck& check : row.outputs) {
         if (check.agreement == explain::Agreement::identical) continue;
-        if (!comparison.reference && row.output.status == explain::OutputStatus::agrees) continue;
+        if (differs_only_by_tensor_rounding(row, check)) continue;
         ASSERT_TRUE(comparison.reference && check.difference) << row.variant->name << ": " << describe(check);
         EXPECT_LT(check.difference->max_relative, 0.01) << row.variant->name;
       }
