@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "explain/tuning.hpp"
 #include "text/shell_words.hpp"
@@ -120,6 +121,28 @@ Table sizes_table(const Result& result) {
   return table;
 }
 
+/// The last column of a configuration's row. `best` is the fastest right one, where there is one.
+std::string standing_text(const Tuning& tuning, const Tried& tried, std::size_t point, const Tried* best,
+                          bool is_tied) {
+  const Score& score = tried.scores[point];
+  std::vector<std::string> marks;
+  if (&tried == best) marks.emplace_back(score.finalist ? "winner" : "best so far");
+  if (is_tied) marks.emplace_back("tied");
+  if (tried.configuration == tuning.start) marks.emplace_back("starting point");
+  if (score.standing != Standing::agrees)
+    marks.push_back(fmt::format("{}: {}", score.standing == Standing::differs ? "wrong" : name_of(score.standing),
+                                until(score.reason, "\n")));
+  return joined(marks, ", ");
+}
+
+/// The time of a configuration and, if it is right, its ratio to the best and its throughput.
+std::array<std::string, 3> figures_of(const Result& result, const Score& score, std::size_t point, const Tried* best) {
+  if (score.standing == Standing::failed) return {};
+  if (score.standing != Standing::agrees) return {duration_text(score.time_ns)};
+  return {duration_text(score.time_ns), three_digits(score.time_ns / best->scores[point].time_ns) + "×",
+          rate_of_work(result, point, score.time_ns)};
+}
+
 }  // namespace
 
 std::string tuning_headline(const Result& result, std::size_t point) {
@@ -159,6 +182,7 @@ std::vector<std::string> tuning_notes(const Result& result) {
 RankedTable configurations_table(const Result& result, std::size_t point, std::size_t most) {
   const Tuning& tuning = *result.tuning;
   const std::vector<const Tried*> right = explain::ranking(tuning, point);
+  const Tried* best = right.empty() ? nullptr : right.front();
   const std::vector<const Tried*> tied = explain::ties(tuning, point);
   RankedTable ranked{
       {{{"Configuration"}, {"GPU time", true}, {"Against the best", true}, {"Throughput", true}, {"Standing"}}}};
@@ -166,20 +190,9 @@ RankedTable configurations_table(const Result& result, std::size_t point, std::s
     std::size_t place = 0;
     for (const Tried* tried : standing_so(tuning, point, standing)) {
       if (++place > most && tried->configuration != tuning.start) continue;
-      const Score& score = tried->scores[point];
-      std::vector<std::string> marks;
-      if (standing == Standing::agrees && tried == right.front())
-        marks.emplace_back(score.finalist ? "winner" : "best so far");
-      if (std::ranges::count(tied, tried) > 0) marks.emplace_back("tied");
-      if (tried->configuration == tuning.start) marks.emplace_back("starting point");
-      if (standing != Standing::agrees)
-        marks.push_back(fmt::format("{}: {}", standing == Standing::differs ? "wrong" : name_of(standing),
-                                    until(score.reason, "\n")));
-      const bool counts = standing == Standing::agrees;
-      ranked.table.rows.push_back(
-          {tried->configuration.name(), standing == Standing::failed ? "" : duration_text(score.time_ns),
-           counts ? three_digits(score.time_ns / right.front()->scores[point].time_ns) + "×" : "",
-           counts ? rate_of_work(result, point, score.time_ns) : "", joined(marks, ", ")});
+      const auto [time, ratio, rate] = figures_of(result, tried->scores[point], point, best);
+      ranked.table.rows.push_back({tried->configuration.name(), time, ratio, rate,
+                                   standing_text(tuning, *tried, point, best, std::ranges::count(tied, tried) > 0)});
       ranked.standings.push_back(standing);
     }
   }
