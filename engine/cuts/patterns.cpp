@@ -4,11 +4,10 @@
 #include <cmath>
 
 #include "isa/banks.hpp"
+#include "model/trace.hpp"
 
 namespace warpmeter::cuts {
 namespace {
-
-constexpr std::uint64_t sector_bytes = 32;
 
 using Lanes = std::span<const std::optional<std::uint64_t>>;
 

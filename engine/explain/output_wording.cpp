@@ -34,7 +34,8 @@ std::string from_index(const OutputCheck& check) {
 
 std::string rounding_text(const OutputDifference& difference) {
   const double share = static_cast<double>(difference.differing) / static_cast<double>(difference.compared);
-  const std::string how_many = difference.compared == 1 ? "differs" : percent_text(share) + " differ";
+  const std::string how_many =
+      difference.compared == 1 ? "differs within tolerance" : percent_text(share) + " differ within tolerance";
   const std::string type = difference.read_as.empty() ? "" : ", read as " + difference.read_as;
   if (difference.max_ulp <= most_telling_ulp && !difference.stated) {
     return fmt::format("{}, by up to {} ULP (relative {:.2g}){}", how_many,

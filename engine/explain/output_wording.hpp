@@ -7,8 +7,8 @@
 
 namespace warpmeter::explain {
 
-/// "identical", "22% differ, by up to 8 ULP (relative 9.1e-16)", "64 of 1,024 elements were never written, from
-/// index 960".
+/// "identical", "22% differ within tolerance, by up to 8 ULP (relative 9.1e-16)", "64 of 1,024 elements were never
+/// written, from index 960".
 std::string describe(const OutputCheck& check);
 
 /// The gravest of several checks, with its buffer's name; empty for none.

@@ -189,7 +189,7 @@ std::vector<Step> sass_steps(const Code& code, const Executed& executed) {
               instruction.guard.empty() ? instruction.operands : instruction.guard);
   }
   for (const Access& access : executed.accesses) {
-    if (access.instruction >= steps.size()) continue;
+    if (access.instruction >= steps.size() || code.instructions[access.instruction].opcode == "LDGSTS") continue;
     steps[access.instruction].turns = static_cast<double>(access.actual);
     steps[access.instruction].wasted_turns = static_cast<double>(access.actual - std::min(access.actual, access.ideal));
   }

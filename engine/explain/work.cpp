@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "explain/step_roles.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::explain {
 namespace {
@@ -22,6 +24,20 @@ void add_unlisted(const Row& row, Work& work) {
   rest.mark(Role::effect);
   work.steps.push_back(rest);
   work.steps.push_back({.kind = InstructionClass::global, .turns = std::max(sectors, 0.0)});
+}
+
+/// The count for a cp.async is its sectors and its turns of shared memory in one sum. Its sectors alone are what the
+/// counter of all loads has left after the other loads. The copies share any waste by the bytes that they move.
+void add_waste_of_copies(const Row& row, Work& work) {
+  const auto is_copy = [](const Step& step) { return step.opcode == "LDGSTS"; };
+  const double least = work.sum(&Step::turns, is_copy);
+  const double of_others = work.sum(&Step::turns, [](const Step& step) { return is_among(step.opcode, "LDG LD"); });
+  const double wasted = counter(*row.point, "load_sectors").value_or(0) - of_others - least;
+  if (least == 0 || wasted <= 0) return;
+  for (Step& step : work.steps | std::views::filter(is_copy)) {
+    step.wasted_turns = wasted * step.turns / least;
+    step.turns += step.wasted_turns;
+  }
 }
 
 Work work_of_launch(const Code& code, const LaunchFacts& facts) {
@@ -99,7 +115,9 @@ Work work_of(const Row& row) {
     work.basis = part.basis;
     std::ranges::move(part.steps, std::back_inserter(work.steps));
   }
-  if (work.basis == Basis::sass) add_unlisted(row, work);
+  if (work.basis != Basis::sass) return work;
+  add_waste_of_copies(row, work);
+  add_unlisted(row, work);
   return work;
 }
 

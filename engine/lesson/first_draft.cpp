@@ -135,6 +135,14 @@ void show_code(StepText& step, const Bundle& experiment, std::span<const Paragra
   }
 }
 
+/// What a step's variants and marked lines do not say. Where one side's access was picked, it keeps both.
+sheets::PictureChoice kept_of(const sheets::PictureChoice& shown, std::span<const sheets::Picture> pictures) {
+  sheets::PictureChoice kept{.kind = shown.kind, .warp = shown.warp, .trip = shown.trip};
+  if (!shown.accesses[0] && !shown.accesses[1]) return kept;
+  for (std::size_t side = 0; side < pictures.size(); ++side) kept.accesses.at(side) = pictures[side].access;
+  return kept;
+}
+
 }  // namespace
 
 void check_teachable(const Result& result, const explain::Comparison& comparison) {
@@ -163,8 +171,8 @@ StepText first_draft(const Result& result, const explain::Comparison& comparison
 
   std::vector<sheets::Picture> pictures;
   if (shown.picture) {
-    step.picture = shown.picture->kind;
     pictures = sheets::pictures_of(result, comparison, *shown.picture);
+    step.picture = kept_of(*shown.picture, pictures);
   }
   const auto [first, second] = rivals_in(comparison, pictures);
   step.variants = {first->variant->name};

@@ -23,6 +23,13 @@ E known(std::string_view what, const std::string& name) {
                                suggestion(name, std::vector<std::string>(names.begin(), names.end()))));
 }
 
+/// A lesson counts from 1, as the window does.
+std::size_t index_in(const toml::node& node, std::string_view what) {
+  const std::int64_t number = node.value_exact<std::int64_t>().value_or(0);
+  if (number < 1) fail(node, fmt::format("{} is a whole number from 1, with no quotes, as in the Inside tab.", what));
+  return static_cast<std::size_t>(number - 1);
+}
+
 class LessonReader {
  public:
   LessonReader(const TextFile& file, const Bundle& bundle)
@@ -93,8 +100,9 @@ class LessonReader {
   }
 
   [[nodiscard]] Step read_step(const toml::table& table) const {
-    allow_only(table, {"title", "setup", "question", "group", "variants", "point", "code", "hide", "mark", "choices",
-                       "answer", "chart", "picture", "why", "listings", "claims", "finding"});
+    allow_only(table, {"title", "setup",    "question", "group",    "variants", "point",   "code",
+                       "hide",  "mark",     "choices",  "answer",   "chart",    "picture", "warp",
+                       "trip",  "accesses", "why",      "listings", "claims",   "finding"});
     for (const char* key : {"title", "question", "why"}) {
       if (trimmed(text_at(table, key)).empty())
         fail(table, fmt::format("this step has no {0}. Add {0} = \"...\".", key));
@@ -109,8 +117,7 @@ class LessonReader {
     read_code(table, step);
     read_choices(table, step);
     read_chart(table, step);
-    each_text(table, "picture",
-              [&](const std::string& name) { step.picture = known<sheets::PictureKind>("picture", name); });
+    read_picture(table, step);
     each_text(table, "finding",
               [&](const std::string& id) { step.finding = name_of(known<explain::FindingId>("finding", id)); });
     return step;
@@ -168,6 +175,24 @@ class LessonReader {
     });
   }
 
+  void read_picture(const toml::table& table, Step& step) const {
+    each_text(table, "picture",
+              [&](const std::string& name) { step.picture = {known<sheets::PictureKind>("picture", name)}; });
+    for (const char* key : {"warp", "trip", "accesses"}) {
+      if (table.contains(key) && !step.picture)
+        fail(*table.get(key), fmt::format(R"({} belongs to a picture. Add one, such as picture = "sectors".)", key));
+    }
+    if (const toml::node* warp = table.get("warp")) step.picture->warp = index_in(*warp, "warp");
+    if (const toml::node* trip = table.get("trip")) step.picture->trip = index_in(*trip, "trip");
+    const toml::node* accesses = table.get("accesses");
+    if (accesses == nullptr) return;
+    const toml::array* sides = accesses->as_array();
+    if (sides == nullptr || sides->size() > step.picture->accesses.size())
+      fail(*accesses, "accesses takes a number for each side of the picture: accesses = [1, 2].");
+    for (std::size_t side = 0; side < sides->size(); ++side)
+      step.picture->accesses.at(side) = index_in((*sides)[side], "an access");
+  }
+
   const TextFile* file_;
   const Bundle* bundle_;
   const Experiment* experiment_;
@@ -176,7 +201,7 @@ class LessonReader {
 }  // namespace
 
 sheets::PictureChoice picture_of(const Step& step, const Bundle& experiment) {
-  sheets::PictureChoice choice{step.picture.value()};
+  sheets::PictureChoice choice = step.picture.value();
   std::ranges::copy_n(step.variants.begin(), std::min<std::ptrdiff_t>(std::ssize(step.variants), 2),
                       choice.variants.begin());
   for (const ShownLine& line : step.code) {

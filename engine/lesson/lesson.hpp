@@ -47,7 +47,7 @@ struct Step {
   std::vector<std::string> choices;  ///< Empty: the class picks the fastest variant.
   std::string answer;                ///< One of the choices.
   ChartKind chart = ChartKind::all;
-  std::optional<sheets::PictureKind> picture;  ///< It gets a slide after the explanation.
+  std::optional<sheets::PictureChoice> picture;  ///< It gets a slide after the explanation. See picture_of.
   Template why;
   std::vector<ListingSpec> listings;
   std::vector<Claim> claims;

@@ -38,6 +38,18 @@ std::string point_value(const PointChoice& point) {
   return "{ " + joined(entries, ", ") + " }";
 }
 
+std::vector<std::pair<std::string, std::string>> picture_entries(const sheets::PictureChoice& picture) {
+  std::vector<std::pair<std::string, std::string>> entries{{"picture", toml_string(name_of(picture.kind))}};
+  if (picture.warp > 0) entries.emplace_back("warp", std::to_string(picture.warp + 1));
+  if (picture.trip) entries.emplace_back("trip", std::to_string(*picture.trip + 1));
+  std::vector<std::string> accesses;
+  for (const std::optional<std::size_t>& access : picture.accesses) {
+    if (access) accesses.push_back(std::to_string(*access + 1));
+  }
+  if (!accesses.empty()) entries.emplace_back("accesses", '[' + joined(accesses, ", ") + ']');
+  return entries;
+}
+
 /// The line that says most, among those that lead to this paragraph and to no earlier one.
 std::string words_for(const Paragraph& paragraph, const Bundle& experiment) {
   std::vector<std::string> lines = paragraph.lines;
@@ -73,7 +85,9 @@ TextFile with_step(const TextFile& lesson, const StepText& step, const Bundle& e
   put("choices", step.choices, toml_values::texts);
   put("answer", step.answer, toml_string);
   if (step.chart != ChartKind::all) put("chart", name_of(step.chart), toml_string);
-  if (step.picture) put("picture", name_of(*step.picture), toml_string);
+  if (step.picture) {
+    for (const auto& [key, value] : picture_entries(*step.picture)) patch.set({"step", index, key}, value);
+  }
   put("why", trimmed(step.why), toml_values::prose);
   return {lesson.path, patch.text()};
 }

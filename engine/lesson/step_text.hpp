@@ -18,7 +18,7 @@ struct StepText {
   std::vector<std::string> choices;
   std::string answer;
   ChartKind chart = ChartKind::all;
-  std::optional<sheets::PictureKind> picture;
+  std::optional<sheets::PictureChoice> picture;  ///< With `warp`, `trip` and `accesses`; no variants or lines.
 
   bool operator==(const StepText&) const = default;
 };

@@ -79,7 +79,8 @@ struct StallSamples {
   std::uint64_t samples = 0;
 };
 
-/// What one memory instruction cost: 32-byte sectors for global memory, turns for shared memory.
+/// What one memory instruction cost: 32-byte sectors for global memory, turns for shared memory. A copy from
+/// the one to the other has the sum of both.
 struct Access {
   std::uint32_t instruction = 0;  ///< Index into Code::instructions.
   std::uint64_t actual = 0;

@@ -12,6 +12,8 @@
 namespace warpmeter {
 
 constexpr std::size_t warp_lanes = 32;
+constexpr std::uint64_t sector_bytes = 32;
+constexpr std::uint64_t cache_line_bytes = 128;
 
 /// One execution of a load or a store by one warp: the address in each lane that took part. A global one counts from
 /// the cache line in which its buffer starts.

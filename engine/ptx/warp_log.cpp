@@ -14,7 +14,6 @@ constexpr std::size_t site_trips = 4;
 constexpr std::size_t kept_executions = 6;
 constexpr std::size_t logged_steps = 512;
 constexpr std::size_t kept_steps = 60;
-constexpr std::uint64_t line_bytes = 128;
 
 // A warp's words are its place, its count of steps and those steps; and then for each watched site a count, and for
 // each trip the clock and each lane's address plus 1.
@@ -127,8 +126,8 @@ const WarpLog::Buffer* place_in_buffer(LaneAddresses& lanes, std::span<const War
   });
   if (found == buffers.end()) return nullptr;
   for (std::optional<std::uint64_t>& address : lanes)
-    address =
-        holds(*found, address) ? std::optional(*address - (found->address / line_bytes * line_bytes)) : std::nullopt;
+    address = holds(*found, address) ? std::optional(*address - (found->address / cache_line_bytes * cache_line_bytes))
+                                     : std::nullopt;
   return &*found;
 }
 

@@ -55,7 +55,8 @@ std::string sweep_html(const Result& result, const explain::Comparison& comparis
   if (result.axes.empty() || !result.device) return {};
   const std::vector<explain::Comparison> points = sheets::compare_points(result, comparison.group, choices);
   return fmt::format(
-      "<h3>{}</h3>\n{}{}", html_text(explain::sweep_headline(result, points)),
+      "<h3>{}</h3>\n{}{}{}", html_text(explain::sweep_headline(result, points)),
+      sweep_lines_html(result, points, comparison.point),
       paragraph("note", "GPU time over the sweep. * marks each variant's best, and ! an output that differs."),
       as_html(sweep_table(result, points)));
 }

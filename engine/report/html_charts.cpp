@@ -7,10 +7,6 @@
 namespace warpmeter::report {
 namespace {
 
-std::string colour_style(std::size_t ordinal) {
-  return fmt::format("--colour:#{:06x}", sheets::variant_colour(ordinal));
-}
-
 /// `from` and `to` are shares of the track's width.
 std::string span_style(double from, double to) {
   return fmt::format("left:{:.2f}%;width:{:.2f}%", 100 * from, 100 * (to - from));
@@ -60,11 +56,15 @@ std::string footer_html(const sheets::Panel& panel) {
   return R"(<div class="note">)" + html + "</div>";
 }
 
+}  // namespace
+
+std::string colour_style(std::size_t ordinal) {
+  return fmt::format("--colour:#{:06x}", sheets::variant_colour(ordinal));
+}
+
 std::string heading_html(const std::string& title, const std::string& caption) {
   return fmt::format(R"(<div class="heading"><b>{}</b><small>{}</small></div>)", html_text(title), html_text(caption));
 }
-
-}  // namespace
 
 std::string charts_html(const Result& result, const explain::Comparison& comparison) {
   const std::array<sheets::Panel, 3> panels = sheets::panels_of(result, comparison, {});

@@ -28,7 +28,7 @@ struct ElementLine {
 struct OutputLine {
   const Variant* variant = nullptr;
   std::string buffer;
-  std::string text;  ///< "identical", "22% differ, by up to 8 ULP".
+  std::string text;  ///< "identical", "22% differ within tolerance, by up to 8 ULP".
   bool alarming = false;
   bool floating = false;                       ///< Whether distances are in ULP, and not plain differences.
   std::optional<OutputDifference> difference;  ///< Only where elements differ, and not by chance.

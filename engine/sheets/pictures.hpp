@@ -20,10 +20,9 @@ struct PictureChoice {
   std::array<std::optional<std::size_t>, 2> accesses;  ///< In Picture::accesses. These outrank the lines.
   std::size_t warp = 0;
   std::optional<std::size_t> trip;  ///< An execution of the access, or a page of the path.
-};
 
-constexpr std::uint64_t sector_size = 32;
-constexpr std::uint64_t cache_line_size = 128;
+  bool operator==(const PictureChoice&) const = default;
+};
 
 struct SectorPicture {
   LaneAddresses lanes;

@@ -37,11 +37,11 @@ std::string warp_label(const TracedWarp& warp) {
 }
 
 void show_sectors(const TracedAccess& access, const LaneAddresses& lanes, Picture& picture) {
-  const std::set<std::uint64_t> lines = units_touched(lanes, cache_line_size);
-  const SectorPicture sectors{lanes, access.bytes, {lines.begin(), lines.end()}, units_touched(lanes, sector_size)};
+  const std::set<std::uint64_t> lines = units_touched(lanes, cache_line_bytes);
+  const SectorPicture sectors{lanes, access.bytes, {lines.begin(), lines.end()}, units_touched(lanes, sector_bytes)};
   picture.verdict = fmt::format(
       "{} in {}: {} of {} bytes are used", some(sectors.sectors.size(), "sector"), some(lines.size(), "cache line"),
-      grouped(units_touched(lanes, 1).size() * access.bytes), grouped(sectors.sectors.size() * sector_size));
+      grouped(units_touched(lanes, 1).size() * access.bytes), grouped(sectors.sectors.size() * sector_bytes));
   picture.content = sectors;
 }
 
@@ -94,6 +94,13 @@ std::uint32_t widest_for(const TracedAccess& access, const Code& code) {
   return widest;
 }
 
+/// How many sectors a cp.async takes depends on where it puts them in shared memory, which the trace does not hold.
+bool is_copy(const TracedAccess& access, const Code& code) {
+  return !access.shared && !access.stores && std::ranges::any_of(code.instructions, [&](const Instruction& each) {
+    return each.source == access.source && each.opcode == "LDGSTS";
+  });
+}
+
 /// The wider access that it is a part of, if it is the same part in every lane.
 std::optional<LaneAddresses> whole_of(LaneAddresses lanes, std::uint32_t bytes) {
   std::set<std::uint64_t> parts;
@@ -107,6 +114,7 @@ std::optional<LaneAddresses> whole_of(LaneAddresses lanes, std::uint32_t bytes) 
 
 TracedWarp as_assembled(TracedWarp warp, const Code& code) {
   for (TracedAccess& access : std::exchange(warp.accesses, {})) {
+    if (is_copy(access, code)) continue;
     TracedAccess merged{access.source, access.shared, access.stores, widest_for(access, code), access.buffer};
     std::erase_if(access.executions, [&](const LaneAddresses& lanes) {
       const auto whole = merged.bytes > access.bytes ? whole_of(lanes, merged.bytes) : std::nullopt;
@@ -121,8 +129,8 @@ TracedWarp as_assembled(TracedWarp warp, const Code& code) {
 
 std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes) {
   if (!access.shared)
-    return {units_touched(lanes, sector_size).size(),
-            ((units_touched(lanes, 1).size() * access.bytes) + sector_size - 1) / sector_size};
+    return {units_touched(lanes, sector_bytes).size(),
+            ((units_touched(lanes, 1).size() * access.bytes) + sector_bytes - 1) / sector_bytes};
   const isa::BankTurns served = isa::bank_turns(lanes, access.bytes, !access.stores);
   return {served.turns, served.ideal};
 }

@@ -39,7 +39,7 @@ StepForm::StepForm(const lesson::StepText& step, const ViewState& state)
   set_choices(chart_, state.result->axes.empty() ? charts.first(unswept) : charts, static_cast<int>(step.chart));
   picture_->addItem("none");
   for (const auto kind : all_values<sheets::PictureKind>()) picture_->addItem(qs(sheets::picture_title(kind)));
-  picture_->setCurrentIndex(step.picture ? static_cast<int>(*step.picture) + 1 : 0);
+  picture_->setCurrentIndex(step.picture ? static_cast<int>(step.picture->kind) + 1 : 0);
   lay_out(state);
   connect_fields();
   title_->selectAll();
@@ -105,8 +105,9 @@ void StepForm::write_into(lesson::StepText& step) const {
   for (const QString& choice : choices()) step.choices.push_back(choice.toStdString());
   step.answer = step.choices.empty() ? "" : answer_->currentText().toStdString();
   step.chart = static_cast<lesson::ChartKind>(chart_->currentIndex());
-  step.picture.reset();
-  if (picture_->currentIndex() > 0) step.picture = static_cast<sheets::PictureKind>(picture_->currentIndex() - 1);
+  const auto kind = static_cast<sheets::PictureKind>(picture_->currentIndex() - 1);
+  if (!step.picture || step.picture->kind != kind) step.picture = {kind};
+  if (picture_->currentIndex() == 0) step.picture.reset();
 }
 
 }  // namespace warpmeter::gui

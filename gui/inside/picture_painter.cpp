@@ -8,9 +8,6 @@
 namespace warpmeter::gui {
 namespace {
 
-using sheets::cache_line_size;
-using sheets::sector_size;
-
 constexpr double side_label = 52;
 constexpr double note_height = 16;
 
@@ -23,12 +20,12 @@ class CacheLines {
 
   [[nodiscard]] QRectF box_of(std::uint64_t address, std::uint64_t bytes) const {
     const auto place =
-        static_cast<double>(std::ranges::lower_bound(*numbers_, address / cache_line_size) - numbers_->begin());
+        static_cast<double>(std::ranges::lower_bound(*numbers_, address / cache_line_bytes) - numbers_->begin());
     const double pitch = area_.width() / static_cast<double>(numbers_->size());
     const double gap = upright() ? std::max(0.2 * pitch, pitch - 36) : (numbers_->size() > 1 ? 10 : 0);
     const QRectF line(area_.left() + (place * pitch) + (gap / 2), area_.top(), pitch - gap, area_.height());
-    const double from = static_cast<double>(address % cache_line_size) / cache_line_size;
-    const double share = static_cast<double>(bytes) / cache_line_size;
+    const double from = static_cast<double>(address % cache_line_bytes) / cache_line_bytes;
+    const double share = static_cast<double>(bytes) / cache_line_bytes;
     return upright() ? QRectF(line.left(), line.top() + (from * line.height()), line.width(), share * line.height())
                      : QRectF(line.left() + (from * line.width()), line.top(), share * line.width(), line.height());
   }
@@ -94,7 +91,7 @@ void PicturePainter::operator()(const sheets::SectorPicture& picture) {
   const CacheLines lines(picture.lines, area);
   note("Memory", {area.left() - side_label, area.top(), side_label, std::min(area.height(), 56.0)});
   for (const std::uint64_t sector : picture.sectors)
-    fill(lines.box_of(sector * sector_size, sector_size), theme_->tint(theme_->text, 0.24));
+    fill(lines.box_of(sector * sector_bytes, sector_bytes), theme_->tint(theme_->text, 0.24));
   for (std::size_t lane = 0; lane < warp_lanes; ++lane) {
     if (!picture.lanes.at(lane)) continue;
     const QRectF used = lines.box_of(*picture.lanes.at(lane), picture.bytes);
@@ -102,18 +99,18 @@ void PicturePainter::operator()(const sheets::SectorPicture& picture) {
     fill(used, colour_, !upright && used.width() > 6 ? theme_->background : Qt::transparent);
   }
   for (const std::uint64_t line : picture.lines) {
-    const std::uint64_t start = line * cache_line_size;
-    for (std::uint64_t at = 0; at < cache_line_size; at += sector_size)
-      fill(lines.box_of(start + at, sector_size), Qt::transparent, theme_->tint(theme_->text, 0.6));
+    const std::uint64_t start = line * cache_line_bytes;
+    for (std::uint64_t at = 0; at < cache_line_bytes; at += sector_bytes)
+      fill(lines.box_of(start + at, sector_bytes), Qt::transparent, theme_->tint(theme_->text, 0.6));
     if (!upright)
       note(qs("byte " + grouped(start)),
-           {lines.box_of(start, cache_line_size).bottomLeft() + QPointF(0, 2), QSizeF(area.width() / 4, note_height)});
+           {lines.box_of(start, cache_line_bytes).bottomLeft() + QPointF(0, 2), QSizeF(area.width() / 4, note_height)});
   }
   if (!upright) return;
   const QRectF below(area.left(), area.bottom() + 2, area.width(), note_height);
-  note(qs("byte " + grouped(picture.lines.front() * cache_line_size)), below);
+  note(qs("byte " + grouped(picture.lines.front() * cache_line_bytes)), below);
   note("each column is a cache line", below, Qt::AlignHCenter);
-  note(qs("byte " + grouped(picture.lines.back() * cache_line_size)), below, Qt::AlignRight);
+  note(qs("byte " + grouped(picture.lines.back() * cache_line_bytes)), below, Qt::AlignRight);
 }
 
 void PicturePainter::operator()(const sheets::BankPicture& picture) {

@@ -188,7 +188,7 @@ class SlidePainter {
   }
 
   void draw_picture() {
-    heading(plain(fmt::format("{} · {}", step_->title, sheets::picture_title(*step_->picture))));
+    heading(plain(fmt::format("{} · {}", step_->title, sheets::picture_title(step_->picture->kind))));
     canvas_->picture(slide_->state, lesson::picture_of(*step_, slide_->course->bundle), room_, 1.3);
   }
 

@@ -54,6 +54,13 @@ View* DetailTabs::add_view(const QString& title) {
   return view;
 }
 
+lesson::ChartKind DetailTabs::chart_on_show() const {
+  if (!isVisible() || !is_open()) return lesson::ChartKind::waterfall;
+  if (dynamic_cast<SweepView*>(pages_->currentWidget()) != nullptr) return lesson::ChartKind::sweep;
+  return dynamic_cast<OutputsView*>(pages_->currentWidget()) != nullptr ? lesson::ChartKind::outputs
+                                                                        : lesson::ChartKind::all;
+}
+
 void DetailTabs::show_picture(const sheets::PictureChoice& choice) {
   inside_->show_picture(choice);
   raise_page(inside_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "export/figure.hpp"
+#include "lesson/lesson.hpp"
 #include "sheets/pictures.hpp"
 #include "style/drawer.hpp"
 
@@ -25,6 +26,8 @@ class DetailTabs : public Drawer {
   [[nodiscard]] std::vector<Subject> subjects() const;
   [[nodiscard]] FindingsView& findings() { return *findings_; }
   [[nodiscard]] const InsideView& inside() const { return *inside_; }
+  /// The lesson's chart that is most like the open page; with none open, the waterfall.
+  [[nodiscard]] lesson::ChartKind chart_on_show() const;
 
   /// Opens the drawer at this page, and asks to be seen.
   void raise_page(QWidget* page);

@@ -107,12 +107,7 @@ void Workspace::save_arrangement() const {
 
 lesson::OnShow Workspace::on_show() const {
   lesson::OnShow shown;
-  const QString tab = details_->isVisible() && details_->is_open()
-                          ? details_->tabs().tabText(details_->tabs().currentIndex())
-                          : QString();
-  if (tab.isEmpty()) shown.chart = lesson::ChartKind::waterfall;
-  if (tab == "Sweep") shown.chart = lesson::ChartKind::sweep;
-  if (tab == "Outputs") shown.chart = lesson::ChartKind::outputs;
+  shown.chart = details_->chart_on_show();
   if (details_->inside().isVisible()) shown.picture = details_->inside().choice();
   if (code_->isVisible()) shown.line = code_->linked_line();
   if (editor_->isVisible() && session_->state().result) {

@@ -162,6 +162,16 @@ TEST(Findings, TheTightestBoundIsTheLimit) {
   EXPECT_EQ(limit("three-loops", "fair"), Resource::chain);
 }
 
+TEST(Findings, TheSectorsOfAsynchronousCopiesAreTheHardwaresAndHoldNoTurnsOfSharedMemory) {
+  const Result result = library::open_result("gemm-ladder");
+  const Comparison comparison = compare(result, "", 0);
+  const Row& tuned = comparison.rows.back();
+  const Work work = work_of(tuned);
+  const auto is_copy = [](const Step& step) { return step.opcode == "LDGSTS"; };
+  EXPECT_DOUBLE_EQ(work.sum(&Step::turns, is_copy), counter(*tuned.point, "load_sectors").value());
+  EXPECT_DOUBLE_EQ(work.sum(&Step::turns, is_copy) - work.sum(&Step::wasted_turns, is_copy), 16 * work.warps(is_copy));
+}
+
 TEST(Findings, WithoutCountersTheCauseIsTheSameOrSaidToNeedThem) {
   const auto cause = [](const char* name, const std::string& group) {
     const std::vector<Finding> all = findings(name, group);

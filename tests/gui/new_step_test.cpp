@@ -142,7 +142,11 @@ TEST_F(NewStep, StartsFromTheGroupThePointAndTheSweepOnShow) {
 
 TEST_F(NewStep, TakesThePictureOrTheLineAtHand) {
   open("transpose");
-  window->findChild<DetailTabs*>()->show_picture({sheets::PictureKind::banks, {"tile 32 wide", "tile 33 wide"}});
+  window->findChild<DetailTabs*>()->show_picture({.kind = sheets::PictureKind::banks,
+                                                  .variants = {"tile 32 wide", "tile 33 wide"},
+                                                  .accesses = {0},
+                                                  .warp = 1,
+                                                  .trip = 2});
   begin();
   EXPECT_TRUE(previews({sheets::picture_title(sheets::PictureKind::banks)}));
   save({"mine"});
@@ -154,7 +158,8 @@ TEST_F(NewStep, TakesThePictureOrTheLineAtHand) {
   begin();
   save();
   const std::vector<lesson::Step> steps = saved().lesson.steps;
-  EXPECT_EQ(steps.at(0).picture, sheets::PictureKind::banks);
+  EXPECT_EQ(steps.at(0).picture,
+            (sheets::PictureChoice{.kind = sheets::PictureKind::banks, .accesses = {0, 0}, .warp = 1, .trip = 2}));
   EXPECT_THAT(steps[0].variants, ElementsAre("tile 32 wide", "tile 33 wide", "direct", "plain copy"));
   EXPECT_THAT(marked(steps.at(1)), ElementsAre(line));
 }

@@ -87,6 +87,9 @@ TEST(LessonFile, NamesTheCauseAndTheRemedyOfOtherMistakes) {
   EXPECT_TRUE(says(fault("choices = ['a', 'b']\nanswer = 'c'"), {":6:", "one of the choices"}));
   EXPECT_TRUE(says(fault("finding = 'spill'"), {":5:", "Did you mean “spills”"}));
   EXPECT_TRUE(says(fault("chart = 'swep'"), {":5:", "Did you mean “sweep”"}));
+  EXPECT_TRUE(says(fault("trip = 2"), {":5:", "belongs to a picture"}));
+  EXPECT_TRUE(says(fault("picture = 'banks'\nwarp = 0"), {":6:", "whole number from 1"}));
+  EXPECT_TRUE(says(fault("picture = 'banks'\naccesses = [1, 2, 3]"), {":6:", "each side"}));
   EXPECT_TRUE(says(fault("claims = 'time[1 chain] > 2'"), {":5:", ">= or <="}));
   EXPECT_TRUE(says(error_of([] { step_with("why = 'W'\nchart = 'sweep'", "three-loops"); }), {"sweeps nothing"}));
   EXPECT_TRUE(

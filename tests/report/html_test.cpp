@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "sheets/panels.hpp"
+#include "sheets/sweep.hpp"
 #include "support/altered_runs.hpp"
 #include "support/errors.hpp"
 #include "support/programs.hpp"
@@ -67,6 +68,25 @@ TEST_F(WebPage, BarsAreAsLongAsTheTimesAndTheirValuesFit) {
   EXPECT_EQ(seen["overflowing"], 0);
   EXPECT_EQ(seen["wider"], false);
   EXPECT_TRUE(says(seen["steps"].get<std::string>(), {"Bank conflicts"}));
+}
+
+TEST_F(WebPage, ASweepsDotsAreAsHighAsItsTimesAndItsLabelsFit) {
+  const Result result = library::recording("memory-hierarchy").value();
+  const nlohmann::json seen = ask(result_html(result, 0, {}), R"(
+    const box = (each) => each.getBoundingClientRect();
+    const middle = (each) => (box(each).top + box(each).bottom) / 2;
+    const chart = document.querySelector(".lines svg");
+    const clipped = (text) => box(text).left < box(text.parentNode).left || box(text).right > box(text.parentNode).right;
+    return {heights: [...chart.querySelector("g").querySelectorAll("circle")].map((dot) => middle(chart.firstChild) - middle(dot)),
+            clipped: all(".lines text").filter(clipped).length};)");
+  const std::vector<explain::Comparison> points = sheets::compare_points(result, groups_of(result)[0]);
+  const auto time_at = [&](std::size_t point) { return points[point].rows[0].figures.time_ns.value().value; };
+  ASSERT_EQ(seen["heights"].size(), points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    EXPECT_NEAR(seen["heights"][i].get<double>() / seen["heights"].back().get<double>(),
+                time_at(i) / time_at(points.size() - 1), 0.01);
+  }
+  EXPECT_EQ(seen["clipped"], 0);
 }
 
 TEST_F(WebPage, AFindingAndAnInstructionLeadToTheirLineAndItsCode) {

@@ -1,5 +1,6 @@
 #include "sheets/pictures.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "formats/result_file.hpp"
@@ -9,8 +10,11 @@
 namespace warpmeter::sheets {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
+using testing::Ge;
 using testing::HasSubstr;
+using testing::Le;
 
 std::vector<std::string> verdicts(const Result& result, const std::string& group, const PictureChoice& choice) {
   std::vector<std::string> texts;
@@ -35,49 +39,92 @@ TEST(Pictures, EachKindSaysWhatTheRecordedWarpsAndBlocksDid) {
               testing::Each(HasSubstr("8 blocks, 100% occupancy: limited by warps")));
 }
 
-/// The accesses of one line and opcode, as the hardware counted them for the whole launch.
+/// A line's loads or its stores, in global or in shared memory.
+using AccessPlace = std::tuple<SourceLine, bool, bool>;
+
+/// What the hardware counted there, for the whole launch.
 struct Counted {
-  std::uint64_t cost = 0;
-  std::uint64_t executions = 0;
+  double cost = 0;
+  double least = 0;
+  Executions executions;
 };
 
-Counted counted_for(const Variant& variant, const TracedAccess& traced) {
-  const std::string opcode = std::string(traced.stores ? "ST" : "LD") + (traced.shared ? "S" : "G");
+Counted counted_for(const Variant& variant, const AccessPlace& place) {
+  const auto& [source, shared, stores] = place;
+  const std::string opcode = std::string(stores ? "ST" : "LD") + (shared ? "S" : "G");
   const auto& executed = variant.points.at(0).executed.value();
   Counted counted;
   for (const Access& access : executed.accesses) {
     const Instruction& instruction = variant.code->instructions.at(access.instruction);
-    if (instruction.source != traced.source || instruction.opcode != opcode) continue;
-    counted.cost += access.actual;
-    counted.executions += executed.instructions.at(access.instruction).warps;
+    if (instruction.source != source || instruction.opcode != opcode) continue;
+    counted.cost += static_cast<double>(access.actual);
+    counted.least += static_cast<double>(access.ideal);
+    counted.executions += executed.instructions.at(access.instruction);
   }
   return counted;
 }
 
-void expect_as_counted(const Variant& variant, const TracedWarp& warp, const TracedAccess& access) {
-  SCOPED_TRACE(variant.name + ", line " + std::to_string(access.source.line));
-  const Counted counted = counted_for(variant, access);
-  ASSERT_GT(counted.executions, 0);
-  // A line may load from several buffers, and the counts are of them all.
-  std::set<std::size_t> drawn;
-  for (const TracedAccess& each : warp.accesses) {
-    if (each.source != access.source || each.shared != access.shared || each.stores != access.stores) continue;
-    for (const LaneAddresses& lanes : each.executions) drawn.insert(cost_of(each, lanes).first);
-  }
-  EXPECT_GE(counted.cost, *drawn.begin() * counted.executions);
-  EXPECT_LE(counted.cost, *drawn.rbegin() * counted.executions);
-}
+/// Of each execution that can be drawn, its cost and its waste.
+struct Drawn {
+  std::set<double> costs;
+  std::set<double> wastes;
+};
 
-TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCounted) {
-  std::size_t compared = 0;
-  for (const char* name : {"coalescing", "transpose", "matrix-multiply"}) {
-    for (const Variant& variant : library::open_result(name).variants) {
-      const TracedWarp warp = as_assembled(variant.points.at(0).traces.at(0).warps.at(1), *variant.code);
-      for (const TracedAccess& access : warp.accesses) expect_as_counted(variant, warp, access);
-      compared += warp.accesses.size();
+std::map<AccessPlace, Drawn> drawn_for(const Variant& variant) {
+  std::map<AccessPlace, Drawn> drawn;
+  for (const Trace& trace : variant.points.at(0).traces) {
+    for (const TracedWarp& warp : trace.warps) {
+      for (const TracedAccess& access : as_assembled(warp, *variant.code).accesses) {
+        Drawn& own = drawn[{access.source, access.shared, access.stores}];
+        for (const LaneAddresses& lanes : access.executions) {
+          const auto [cost, least] = cost_of(access, lanes);
+          own.costs.insert(static_cast<double>(cost));
+          own.wastes.insert(static_cast<double>(cost) / static_cast<double>(least));
+        }
+      }
     }
   }
-  EXPECT_GT(compared, 30);
+  return drawn;
+}
+
+void expect_as_counted(const Drawn& drawn, const Counted& counted) {
+  ASSERT_GT(counted.executions.warps, 0);
+  const double mean = counted.cost / static_cast<double>(counted.executions.warps);
+  EXPECT_LE(mean, *drawn.costs.rbegin());
+  EXPECT_THAT(counted.cost / counted.least, AllOf(Ge(*drawn.wastes.begin()), Le(*drawn.wastes.rbegin())));
+  // An execution costs less where threads sit it out. So does a last trip whose indices are clamped to one element,
+  // which is 1,792 of the 263,936 in latency-hiding's "8 loads".
+  if (counted.executions.enabled == warp_lanes * counted.executions.warps) {
+    EXPECT_GE(mean, 0.99 * *drawn.costs.begin());
+  }
+}
+
+TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCountedInEveryBuiltIn) {
+  std::size_t compared = 0;
+  for (const library::Entry& entry : library::entries()) {
+    for (const Variant& variant : library::open_result(entry.name).variants) {
+      for (const auto& [place, drawn] : drawn_for(variant)) {
+        SCOPED_TRACE(fmt::format("{}, {}, line {}", entry.name, variant.name, std::get<SourceLine>(place).line));
+        expect_as_counted(drawn, counted_for(variant, place));
+        ++compared;
+      }
+    }
+  }
+  EXPECT_GT(compared, 150);
+}
+
+TEST(Pictures, AReductionsTurnsAreDrawnTripByTrip) {
+  const Result result = library::open_result("reduction");
+  const Variant& packed = *std::ranges::find(result.variants, "packed", &Variant::name);
+  const TracedWarp& warp = packed.points.at(0).traces.at(0).warps.at(0);
+  const TracedAccess& store = *std::ranges::find_if(
+      warp.accesses, [](const TracedAccess& each) { return each.source.line == 30 && each.stores; });
+  std::vector<std::size_t> turns;
+  for (const LaneAddresses& lanes : store.executions) turns.push_back(cost_of(store, lanes).first);
+  EXPECT_THAT(turns, ElementsAre(2, 4, 8, 8));
+  // In a block of 256, four warps make the first trip and two the second. The last four take 8, 4, 2 and 1 turns.
+  EXPECT_EQ(counted_for(packed, {store.source, true, true}).cost / volume(packed.points.at(0).shape.grid),
+            (4 * 2) + (2 * 4) + 8 + 8 + (8 + 4 + 2 + 1));
 }
 
 TEST(Pictures, LoadsThatTheAssemblerMergedShowNoConflictThatTheyDoNotHave) {

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "explain/rules/rule.hpp"
+#include "isa/classes.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::explain {
 namespace {
@@ -70,15 +72,9 @@ const Step* most_wasteful(const Subject& subject, InstructionClass kind) {
 }
 
 /// How many bytes it moves for a thread; for a matrix load, for a row.
-int access_bytes(const Subject& subject, const Step& step) {
+std::uint64_t access_bytes(const Subject& subject, const Step& step) {
   const Instruction& instruction = subject.row->code(step.launch)->instructions.at(step.index);
-  const auto has = [&](std::string_view word) {
-    return contains(instruction.modifiers + ".", fmt::format(".{}.", word));
-  };
-  if (has("128") || instruction.opcode == "LDSM" || instruction.opcode == "STSM") return 16;
-  if (has("64")) return 8;
-  if (has("U16") || has("S16")) return 2;
-  return has("U8") || has("S8") ? 1 : 4;
+  return is_among(instruction.opcode, "LDSM STSM") ? 16 : isa::access_bytes(instruction);
 }
 
 /// Consecutive addresses that start inside a sector cost a warp one more, where a stride would cost a multiple.
@@ -92,7 +88,8 @@ bool is_only_misaligned(const Subject& subject) {
 bool rows_are_narrow(const Subject& subject) {
   const Step* worst = most_wasteful(subject, global);
   const auto width = static_cast<double>(subject.shape().block[0]);
-  return worst != nullptr && subject.shape().block[1] > 1 && width * access_bytes(subject, *worst) < 32 &&
+  return worst != nullptr && subject.shape().block[1] > 1 &&
+         width * static_cast<double>(access_bytes(subject, *worst)) < 32 &&
          worst->turns <= 1.01 * worst->warps * 32 / width;
 }
 
@@ -128,7 +125,9 @@ double atomic_saving(const Pair& pair) {
 std::string padding_advice(const Subject& subject) {
   const Step* worst = most_wasteful(subject, shared);
   // Fragments for the tensor cores need rows that are multiples of 16 bytes, however they are loaded.
-  const int bytes = subject.work.warps(of(tensor)) > 0 ? 16 : worst != nullptr ? access_bytes(subject, *worst) : 4;
+  const std::uint64_t bytes = subject.work.warps(of(tensor)) > 0 ? 16
+                              : worst != nullptr                 ? access_bytes(subject, *worst)
+                                                                 : 4;
   const char* padding = "4 bytes: one float or int, as in tile[32][33]";
   if (bytes == 16) padding = "16 bytes, so that its wide accesses stay aligned: 8 halves, 4 floats or one float4";
   if (bytes == 8) padding = "8 bytes: one double or float2, or 2 floats";
