@@ -192,8 +192,8 @@ Status tune(const Settings& settings) {
   if (explain::single_choices(*result.tuning).empty()) return Status::variant_failed;
   if (settings.write_winner) {
     // The file may have been edited during the search.
-    os::write_file(settings.target,
-                   workflow::with_winner({settings.target, read_text_file(settings.target)}, result).text);
+    const TextFile toml = workflow::with_winner({settings.target, read_text_file(settings.target)}, result);
+    os::write_file(settings.target, encode_edit(read_text_bytes(settings.target), toml.text, toml.path));
     tell(fmt::format("Wrote the winner into {}.", settings.target));
   }
   return Status::ok;

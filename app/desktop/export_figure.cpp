@@ -2,6 +2,7 @@
 
 #include "desktop/arguments.hpp"
 #include "export/figure.hpp"
+#include "export/styling.hpp"
 #include "formats/bundle_file.hpp"
 #include "inside/picture_chart.hpp"
 #include "library/library.hpp"
@@ -39,13 +40,37 @@ gui::ViewState state_for(const Arguments& arguments) {
   return state;
 }
 
+sheets::PictureChoice picture_for(sheets::PictureKind kind, std::uint32_t line) {
+  return {.kind = kind, .lines = std::vector(line == 0 ? 0 : 1, SourceLine{0, line})};
+}
+
+/// Refuses what would give an empty figure, or another than was asked for.
+void check_can_be_drawn(const Arguments& arguments, const gui::ViewState& plain) {
+  const gui::ViewState state = gui::styled(plain, figure_style_of(plain.result->experiment));
+  const explain::Comparison comparison = state.comparison();
+  if (comparison.rows.empty())
+    throw InputError("[figure] hides every variant of this group. Take one out of hidden, or choose another --group.");
+  if (arguments.line == 0) return;
+  const auto kind = enum_named<sheets::PictureKind>(arguments.chart);
+  if (!kind) throw InputError("--line picks the line of a picture. Add one, such as --chart sectors, or leave it out.");
+  // In the others, a line only picks among a variant's launches.
+  if (*kind > sheets::PictureKind::paths) return;
+  std::vector<std::string> names;
+  for (const sheets::Picture& picture :
+       sheets::pictures_of(*state.result, comparison, picture_for(*kind, arguments.line))) {
+    if (picture.line == SourceLine{0, arguments.line}) return;
+    names.push_back(in_quotes(picture.variant->name));
+  }
+  throw InputError(
+      fmt::format("The trace of {} has nothing at line {} for this picture. Choose another line, or leave "
+                  "--line out for the costliest.",
+                  joined(names, " and "), arguments.line));
+}
+
 gui::Subject subject_for(const Arguments& arguments) {
   using enum sheets::Scale;
   if (const auto kind = enum_named<sheets::PictureKind>(arguments.chart)) {
-    return gui::picture_subject("inside", [kind, &arguments] {
-      return sheets::PictureChoice{.kind = *kind,
-                                   .lines = std::vector(arguments.line == 0 ? 0 : 1, SourceLine{0, arguments.line})};
-    });
+    return gui::picture_subject("inside", [kind, &arguments] { return picture_for(*kind, arguments.line); });
   }
   const std::map<std::string, sheets::Scale> scales{
       {"absolute", absolute}, {"relative", relative}, {"per-operation", per_operation}};
@@ -65,6 +90,7 @@ gui::Subject subject_for(const Arguments& arguments) {
 void export_figure(const Arguments& arguments) {
   const gui::Theme& theme = arguments.theme == "dark" ? gui::dark_theme() : gui::light_theme();
   const gui::ViewState state = state_for(arguments);
+  check_can_be_drawn(arguments, state);
   check_spares_inputs(*arguments.figure, library::files_of(arguments.target, state.result->experiment));
   const auto table = arguments.chart == "all" && !arguments.group ? gui::table_subject(*state.result) : std::nullopt;
   gui::Figure(state, table.value_or(subject_for(arguments)), *enum_named<gui::FigureSize>(arguments.size), theme)

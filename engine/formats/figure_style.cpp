@@ -103,4 +103,14 @@ TextFile with_figure_style(const TextFile& toml, const FigureStyle& style) {
   return {toml.path, patch.text()};
 }
 
+Bundle without_figure_style(Bundle bundle) {
+  if (bundle.problem) return bundle;
+  const std::string text = with_figure_style(bundle.toml, {}).text;
+  // The table comes and goes with a blank line.
+  bundle.toml.text.clear();
+  std::ranges::unique_copy(text, std::back_inserter(bundle.toml.text),
+                           [](char a, char b) { return a == '\n' && b == '\n'; });
+  return bundle;
+}
+
 }  // namespace warpmeter

@@ -41,5 +41,8 @@ FigureStyle figure_style_of(const TextFile& toml);
 FigureStyle figure_style_of(const Bundle& bundle);
 /// Changes only the keys that differ. Throws InputError.
 TextFile with_figure_style(const TextFile& toml, const FigureStyle& style);
+/// The texts that decide what is measured: those of the bundle, less its [figure] and its blank lines. They are for
+/// comparing, and are not parsed again.
+Bundle without_figure_style(Bundle bundle);
 
 }  // namespace warpmeter

@@ -63,6 +63,20 @@ void TomlPatch::set_comment(const TomlPath& path, const std::string& comment) {
   apply({{{entry->value.end, start_of_next_line(text(), entry->value.end) - 1}, "  # " + without_controls(comment)}});
 }
 
+void TomlPatch::comment_above(const TomlPath& path, const std::string& comment) {
+  const Entry* entry = entry_at(path);
+  if (entry == nullptr) return;
+  std::string lines;
+  for (const std::string_view line : split(comment, '\n')) lines += "# " + without_controls(std::string(line)) + "\n";
+  const std::size_t at = start_of_line(text(), entry->begin);
+  apply({{{at, at}, lines}});
+}
+
+std::string TomlPatch::value_text(const TomlPath& path) const {
+  const Entry* entry = entry_at(path);
+  return entry == nullptr ? "" : text_at(entry->value);
+}
+
 void TomlPatch::erase(const TomlPath& path) {
   while (true) {
     const auto section = std::ranges::find_if(

@@ -23,6 +23,10 @@ class TomlPatch {
   void set(const TomlPath& path, const std::string& value);
   /// Replaces the comment at the end of the value's line. Inside braces there is no room for one.
   void set_comment(const TomlPath& path, const std::string& comment);
+  /// Adds a comment above the line on which the value's key stands.
+  void comment_above(const TomlPath& path, const std::string& comment);
+  /// As it is written; empty where there is none.
+  [[nodiscard]] std::string value_text(const TomlPath& path) const;
   void erase(const TomlPath& path);
   /// False for a table written with a header or with dotted keys, whose name stands in several places.
   bool rename(const TomlPath& path, const std::string& key);

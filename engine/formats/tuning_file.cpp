@@ -1,5 +1,6 @@
 #include "formats/tuning_file.hpp"
 
+#include "formats/figure_style.hpp"
 #include "formats/json.hpp"
 #include "formats/result_check.hpp"
 #include "os/content_store.hpp"
@@ -18,7 +19,8 @@ os::ContentStore tuning_store() {
 std::string tuning_key(const Bundle& experiment, RunOptions options, const std::vector<std::string>& others) {
   options.counters = options.cuts = options.stalls = false;
   options.extra_metrics.clear();
-  return os::digest_of(dump({{"experiment", experiment}, {"options", options}, {"others", others}}));
+  return os::digest_of(
+      dump({{"experiment", without_figure_style(experiment)}, {"options", options}, {"others", others}}));
 }
 
 std::optional<KeptTuning> load_tuning(const std::string& key, std::size_t points) try {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/experiment_file.hpp"
+#include "formats/figure_style.hpp"
 #include "formats/result_file.hpp"
 #include "library/library.hpp"
 #include "os/files.hpp"
@@ -80,6 +82,17 @@ void save_lesson(const fs::path& toml, const TextFile& lesson, std::string_view 
   os::write_file(path, bytes);
 }
 
-bool outdated(const Result& result, const Bundle& bundle) { return !same_texts(result.experiment, bundle); }
+bool outdated(const Result& result, const Bundle& bundle) {
+  return !same_texts(without_figure_style(result.experiment), without_figure_style(bundle));
+}
+
+std::optional<Result> current_recording(const fs::path& toml, const Bundle& bundle) try {
+  std::optional<Result> recording = has_lesson(toml) ? recording_of(toml) : std::nullopt;
+  if (!recording || outdated(*recording, bundle)) return std::nullopt;
+  recording->experiment = parse_bundle(bundle.toml, recording->experiment.sources);
+  return recording;
+} catch (const InputError&) {
+  return std::nullopt;  // Presenting the lesson says what is wrong with it.
+}
 
 }  // namespace warpmeter::lesson

@@ -35,7 +35,10 @@ std::optional<std::filesystem::path> other_recording(const std::filesystem::path
 /// can be tried again. Throws InputError.
 void save_lesson(const std::filesystem::path& toml, const TextFile& lesson, std::string_view recording);
 
-/// Whether the result was measured from other texts than these.
+/// Whether the result was measured from other texts than these. Their [figure] does not count.
 bool outdated(const Result& result, const Bundle& bundle);
+
+/// The recording of the lesson beside the experiment, with the experiment's [figure]; nothing if it is outdated.
+std::optional<Result> current_recording(const std::filesystem::path& toml, const Bundle& bundle);
 
 }  // namespace warpmeter::lesson

@@ -28,7 +28,7 @@ struct Rivals {
   const Row* second = nullptr;
 };
 
-/// Those of the picture; or else the baseline, and the correct variant whose time is furthest from it.
+/// Those of the picture. Otherwise the baseline and its fastest correct rival; or, among steps, the longest other.
 Rivals rivals_in(const explain::Comparison& comparison, std::span<const sheets::Picture> pictures) {
   const Row* baseline = &comparison.rows.at(comparison.baseline.value_or(0));
   if (pictures.size() == 2) {
@@ -37,10 +37,21 @@ Rivals rivals_in(const explain::Comparison& comparison, std::span<const sheets::
     };
     return row(1) == baseline ? Rivals{row(1), row(0)} : Rivals{row(0), row(1)};
   }
+  const double sign = comparison.kind == GroupKind::steps ? 1 : -1;
   return {baseline, &*std::ranges::max_element(comparison.rows, {}, [&](const Row& row) {
-            return std::tuple(time_of(row) > 0, &row != baseline, row.output.may_win(),
-                              distance(time_of(row), time_of(*baseline)));
+            return std::tuple(time_of(row) > 0, &row != baseline, row.output.may_win(), sign * time_of(row));
           })};
+}
+
+/// The rivals come first. A picture has only them, and a yardstick is no answer to "Which is fastest?".
+std::vector<std::string> variants_for(const explain::Comparison& comparison, const Rivals& rivals, bool has_picture) {
+  std::vector<std::string> names{rivals.first->variant->name};
+  if (rivals.second != rivals.first) names.push_back(rivals.second->variant->name);
+  for (const Row& row : comparison.rows) {
+    if (!has_picture && !row.output.yardstick && &row != rivals.first && &row != rivals.second)
+      names.push_back(row.variant->name);
+  }
+  return names;
 }
 
 std::optional<explain::Finding> cause_of_gap(const Result& result, const explain::Comparison& comparison,
@@ -64,7 +75,8 @@ std::string evidence_for(std::optional<FindingId> cause, const Result& result, c
         " A warp's load touches {} sectors in the first, and {} in the second."},
        {FindingId::uncoalesced, "sectors_per_store",
         " A warp's store touches {} sectors in the first, and {} in the second."},
-       {FindingId::bank_conflicts, "bank_conflicts", " The first has {} bank conflicts, and the second {}."},
+       {FindingId::bank_conflicts, "shared_wavefronts",
+        " Shared memory takes {} turns in the first, and {} in the second."},
        {FindingId::divergence, "lanes", " Of a warp's 32 threads, {} are at work in the first, and {} in the second."},
        {FindingId::occupancy, "occupancy", " The first reaches an occupancy of {}, and the second {}."},
        {std::nullopt, "instructions", " The first executes {} warp instructions, and the second {}."}}};
@@ -79,7 +91,7 @@ std::string evidence_for(std::optional<FindingId> cause, const Result& result, c
   return {};
 }
 
-void write_texts(StepText& step, const Row& slower, const Row& faster) {
+void write_texts(StepText& step, GroupKind kind, const Row& slower, const Row& faster) {
   const Quantity& time = *find_quantity("time");
   const std::string& slow = slower.variant->name;
   const std::string& fast = faster.variant->name;
@@ -93,11 +105,18 @@ void write_texts(StepText& step, const Row& slower, const Row& faster) {
     return;
   }
   step.title = fmt::format("{} or {}?", in_quotes(step.variants.at(0)), in_quotes(step.variants.at(1)));
+  if (kind == GroupKind::steps) {
+    step.question = "Which of these two steps takes longer?";
+    step.choices = {step.variants[0], step.variants[1]};
+    step.answer = slow;
+    step.why += fmt::format(", and {} takes {}.", escaped(in_quotes(fast)), figure_text(time, fast));
+    return;
+  }
   step.question =
       step.variants.size() == 2 || step.variants.size() > most_choices ? "Which is faster?" : "Which is fastest?";
   step.why += fmt::format(". {} takes {}, and so is {} as fast.", escaped(in_quotes(fast)), figure_text(time, fast),
                           figure_text(time, slow, fast));
-  if (!faster.output.may_win()) step.why += " It does not compute the same, though.";
+  if (!faster.output.may_win() || !slower.output.may_win()) step.why += " They do not compute the same, though.";
   if (step.variants.size() <= most_choices) return;
   step.choices = {step.variants[0], step.variants[1]};
   step.answer = fast;
@@ -174,17 +193,14 @@ StepText first_draft(const Result& result, const explain::Comparison& comparison
     pictures = sheets::pictures_of(result, comparison, *shown.picture);
     step.picture = kept_of(*shown.picture, pictures);
   }
-  const auto [first, second] = rivals_in(comparison, pictures);
-  step.variants = {first->variant->name};
-  if (second != first) step.variants.push_back(second->variant->name);
-  for (const Row& row : comparison.rows) {
-    if (&row != first && &row != second) step.variants.push_back(row.variant->name);
-  }
+  const Rivals rivals = rivals_in(comparison, pictures);
+  const auto [first, second] = rivals;
+  step.variants = variants_for(comparison, rivals, !pictures.empty());
 
   const auto [slower, faster] =
       time_of(*first) >= time_of(*second) ? std::pair(first, second) : std::pair(second, first);
   const std::optional<explain::Finding> cause = cause_of_gap(result, comparison, *slower);
-  write_texts(step, *slower, *faster);
+  write_texts(step, comparison.kind, *slower, *faster);
   step.why += evidence_for(cause ? std::optional(cause->id) : std::nullopt, result, *slower, *faster);
 
   std::map<SourceLine, bool> lines;

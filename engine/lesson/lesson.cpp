@@ -200,15 +200,20 @@ class LessonReader {
 
 }  // namespace
 
+std::vector<SourceLine> marked_lines(const Step& step, const Bundle& experiment) {
+  std::vector<SourceLine> lines;
+  for (const ShownLine& line : step.code) {
+    const auto file = std::ranges::find(experiment.sources, line.file, &TextFile::path);
+    if (line.marked) lines.push_back({static_cast<std::uint32_t>(file - experiment.sources.begin()), line.number});
+  }
+  return lines;
+}
+
 sheets::PictureChoice picture_of(const Step& step, const Bundle& experiment) {
   sheets::PictureChoice choice = step.picture.value();
   std::ranges::copy_n(step.variants.begin(), std::min<std::ptrdiff_t>(std::ssize(step.variants), 2),
                       choice.variants.begin());
-  for (const ShownLine& line : step.code) {
-    const auto file = std::ranges::find(experiment.sources, line.file, &TextFile::path);
-    if (line.marked)
-      choice.lines.push_back({static_cast<std::uint32_t>(file - experiment.sources.begin()), line.number});
-  }
+  choice.lines = marked_lines(step, experiment);
   return choice;
 }
 

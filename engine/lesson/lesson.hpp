@@ -61,6 +61,8 @@ struct Lesson {
   Template summary;
 };
 
+std::vector<SourceLine> marked_lines(const Step& step, const Bundle& experiment);
+
 /// Of the step's first two variants, at its marked lines.
 sheets::PictureChoice picture_of(const Step& step, const Bundle& experiment);
 

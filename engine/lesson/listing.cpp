@@ -16,24 +16,12 @@ struct Entry {
   std::string text;
 };
 
-class Marks {
- public:
-  Marks(const Step& step, const Bundle& bundle) {
-    for (const ShownLine& line : step.code) {
-      const auto file = std::ranges::find(bundle.sources, line.file, &TextFile::path) - bundle.sources.begin();
-      if (line.marked) lines_.insert({static_cast<std::uint32_t>(file), line.number});
-    }
-  }
-  [[nodiscard]] bool cover(const SourceLine& line) const { return lines_.contains(line); }
-
- private:
-  std::set<SourceLine> lines_;
-};
+using Marks = std::vector<SourceLine>;
 
 std::vector<Entry> ptx_entries(const Code& code, const Marks& marks) {
   std::vector<Entry> entries;
   for (const ptx::Statement& statement : ptx::parse(code.ptx)) {
-    if (statement.is_instruction() && marks.cover(code.ptx[statement.line].source))
+    if (statement.is_instruction() && std::ranges::count(marks, code.ptx[statement.line].source) > 0)
       entries.push_back({statement.opcode, replaced(replaced(statement.text, "\n  ", " "), "\n", " ")});
   }
   return entries;
@@ -45,7 +33,8 @@ std::vector<Entry> sass_entries(const Code& code, const Point& point, const Mark
     const Instruction& instruction = code.instructions[i];
     const bool idle =
         point.executed && i < point.executed->instructions.size() && point.executed->instructions[i].warps == 0;
-    if (marks.cover(instruction.source) && !idle) entries.push_back({instruction.opcode, instruction.text()});
+    if (std::ranges::count(marks, instruction.source) > 0 && !idle)
+      entries.push_back({instruction.opcode, instruction.text()});
   }
   return entries;
 }
@@ -100,7 +89,7 @@ Listing listing_of(const ListingSpec& spec, const Step& step, const Result* resu
   Listing listing{fmt::format("{} of {}", spec.ptx ? "PTX" : "SASS", in_quotes(spec.variant)),
                   {"// unavailable: not compiled"}};
   if (result == nullptr) return listing;
-  const Marks marks(step, result->experiment);
+  const Marks marks = marked_lines(step, result->experiment);
   for (const explain::Row& row : explain::compare(*result, step.group, point).rows) {
     const CodePtr& code = row.code();
     if (row.variant->name != spec.variant || !code) continue;

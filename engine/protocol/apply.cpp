@@ -132,12 +132,14 @@ void add(NotCounted& event, Result& result) { point_at(result, event.cell).count
 void add(Compiled& event, Result& result) {
   const Point& planned = point_at(result, event.cell);
   Variant& variant = result.variants[event.cell.variant];
-  // A successor compiles again what it needs, and must not take away what has been measured.
-  if (planned.timing || planned.error) return;
+  // The worker has numbered the build, whatever becomes of this point.
   if (!event.code.empty() && event.point.build == variant.builds.size()) {
     check_build(event.code, variant, result.experiment);
     variant.builds.push_back(std::move(event.code));
   }
+  // A successor compiles again what it needs, and must not take away what has been measured or has failed. A point
+  // that is illegal and has no digest was only refused by the first plan, which was for another point's code.
+  if (planned.timing || (planned.error && (!planned.illegal || !planned.digest.empty()))) return;
   if (variant.longest && *variant.longest < event.point.launches.size())
     event.point.shape = event.point.launches[*variant.longest].shape;
   require(!is_measured(event.point));

@@ -8,6 +8,7 @@
 #include "report/html_parts.hpp"
 #include "report/summary.hpp"
 #include "report/table_report.hpp"
+#include "report/tuning.hpp"
 #include "sheets/caveats.hpp"
 #include "sheets/sweep.hpp"
 
@@ -79,9 +80,20 @@ std::string group_html(const Result& result, const explain::Comparison& comparis
   return html + "</div>\n" + sweep_html(result, comparison, choices) + "</section>\n";
 }
 
+std::string tuning_html(const Result& result, std::size_t point) {
+  constexpr std::size_t most_rows = 12;
+  if (!result.tuning) return {};
+  std::string html = fmt::format("<section class=\"tuning\"><h2>{}</h2>\n", html_text(tuning_headline(result, point)));
+  for (const std::string& note : tuning_notes(result)) html += paragraph("text", note);
+  html += as_html(configurations_table(result, point, most_rows).table);
+  if (!result.axes.empty()) html += as_html(sizes_table(result));
+  const std::string flags = winner_flags(result);
+  return html + paragraph("text", flags.empty() ? "" : "The winner as flags: " + flags) + "</section>\n";
+}
+
 std::string body_html(const Result& result, std::size_t point, const explain::Choices& choices) {
   if (const auto table = sheets::instruction_table(result)) return "<section>" + table_html(*table) + "</section>\n";
-  std::string html;
+  std::string html = tuning_html(result, point);
   std::vector<explain::Comparison> comparisons;
   std::vector<sheets::LineCost> costs;
   for (const std::string& group : groups_of(result))

@@ -106,21 +106,6 @@ std::string rate_of_work(const Result& result, std::size_t point, double time_ns
   return items && time_ns > 0 ? with_prefix(1e9 * *items / time_ns, any.work_unit + "/s") : "";
 }
 
-Table sizes_table(const Result& result) {
-  Table table{{{"Size"}, {"Best"}, {"GPU time", true}, {"Throughput", true}, {"Tied with", true}}};
-  for (std::size_t point = 0; point < point_count(result.axes); ++point) {
-    const std::vector<const Tried*> ranked = explain::ranking(*result.tuning, point);
-    const double time_ns = ranked.empty() ? 0 : ranked.front()->scores[point].time_ns;
-    const std::size_t tied = explain::ties(*result.tuning, point).size();
-    table.rows.push_back({point_label(result.axes, point),
-                          ranked.empty() ? "none is right" : ranked.front()->configuration.name(),
-                          ranked.empty() ? "" : duration_text(time_ns), rate_of_work(result, point, time_ns),
-                          tied == 0 ? "" : grouped(tied)});
-  }
-  table.drop_empty_columns();
-  return table;
-}
-
 /// The last column of a configuration's row. `best` is the fastest right one, where there is one.
 std::string standing_text(const Tuning& tuning, const Tried& tried, std::size_t point, const Tried* best,
                           bool is_tied) {
@@ -198,6 +183,21 @@ RankedTable configurations_table(const Result& result, std::size_t point, std::s
   }
   ranked.table.drop_empty_columns();
   return ranked;
+}
+
+Table sizes_table(const Result& result) {
+  Table table{{{"Size"}, {"Best"}, {"GPU time", true}, {"Throughput", true}, {"Tied with", true}}};
+  for (std::size_t point = 0; point < point_count(result.axes); ++point) {
+    const std::vector<const Tried*> ranked = explain::ranking(*result.tuning, point);
+    const double time_ns = ranked.empty() ? 0 : ranked.front()->scores[point].time_ns;
+    const std::size_t tied = explain::ties(*result.tuning, point).size();
+    table.rows.push_back({point_label(result.axes, point),
+                          ranked.empty() ? "none is right" : ranked.front()->configuration.name(),
+                          ranked.empty() ? "" : duration_text(time_ns), rate_of_work(result, point, time_ns),
+                          tied == 0 ? "" : grouped(tied)});
+  }
+  table.drop_empty_columns();
+  return table;
 }
 
 std::string winner_flags(const Result& result) {

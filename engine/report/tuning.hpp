@@ -23,6 +23,8 @@ struct RankedTable {
 /// The right ones from the fastest, then the wrong, the unchecked and the failed: at most `most` of each,
 /// and the starting point.
 RankedTable configurations_table(const Result& result, std::size_t point, std::size_t most);
+/// The best configuration for each problem size.
+Table sizes_table(const Result& result);
 
 /// The flags with which `run` measures the best single choice. Empty where there is none, or it has the experiment's
 /// values.

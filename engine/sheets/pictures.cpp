@@ -16,6 +16,7 @@ namespace warpmeter::sheets {
 namespace {
 
 std::string why_untraced(const Result& result, const explain::Row& row, std::size_t point) {
+  if (!result.device && !row.error()) return "It was compiled and not run. A picture needs a run on a GPU.";
   if (row.error() || !row.figures.time_ns) return explain::why_not_timed(row);
   if (!row.code() || row.code()->ptx.empty()) return "It has no PTX to trace.";
   if (!is_detailed(point, point_count(result.axes)))

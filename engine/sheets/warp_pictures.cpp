@@ -183,6 +183,7 @@ void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice
   const std::vector<Stretch> path = stretches_of(warp.path);
   if (path.empty()) return;
   const auto wanted = std::ranges::find_first_of(path, choice.lines, {}, &PathStep::source);
+  if (wanted != path.end()) picture.line = wanted->source;
   picture.trips = (path.size() + rows - 1) / rows;
   picture.trip =
       std::min(choice.trip.value_or(wanted == path.end() ? 0 : static_cast<std::size_t>(wanted - path.begin()) / rows),

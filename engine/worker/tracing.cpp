@@ -62,12 +62,19 @@ class TraceCollector final : public Collector {
     return run_.preparation->variants[cell.variant];
   }
 
-  /// One copy serves all the points that have the same code.
+  static double largest_grid(const Launches& launches) {
+    double most = 1;
+    for (const Launch& launch : launches) most = std::max(most, volume(launch.shape.grid));
+    return most;
+  }
+
+  /// One copy serves all the points that have the same code, and few enough blocks to be timed.
   static double most_blocks(const PreparedVariant& variant) {
     double most = 1;
     for (std::size_t point = 0; point < variant.launches.size() && is_detailed(point, variant.launches.size());
          ++point) {
-      for (const Launch& launch : variant.launches[point]) most = std::max(most, volume(launch.shape.grid));
+      if (const double own = largest_grid(variant.launches[point]); own <= cuts::most_timed_blocks)
+        most = std::max(most, own);
     }
     return most;
   }
@@ -77,7 +84,8 @@ class TraceCollector final : public Collector {
     const std::vector<LaunchCode>& code = prepared(cell).code_at(cell.point);
     const Launches& launches = prepared(cell).launches[cell.point];
     const double blocks = of_blocks_ ? most_blocks(prepared(cell)) : 0;
-    if (launches.empty() || !CutVariant::obstacle(code).empty() || blocks > cuts::most_timed_blocks) return nullptr;
+    if (launches.empty() || !CutVariant::obstacle(code).empty()) return nullptr;
+    if (of_blocks_ && largest_grid(launches) > cuts::most_timed_blocks) return nullptr;
     auto& copy = copies_[{cell.variant, code.front().code}];
     if (!copy.valid()) {
       copy = std::async(std::launch::async, [=] {

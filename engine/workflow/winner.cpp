@@ -8,7 +8,6 @@
 #include "plan/extent.hpp"
 #include "plan/shape.hpp"
 #include "plan/sweep.hpp"
-#include "text/strings.hpp"
 #include "workflow/tuner.hpp"
 
 namespace warpmeter::workflow {
@@ -34,13 +33,6 @@ Choice as_params(const Experiment& experiment, const VariantSpec& winner, const 
   return choice;
 }
 
-std::string with_comment(std::string text, const Param& list) {
-  const auto line = text.find(fmt::format("\n{} = ", list.name), text.find("[params]"));
-  if (line == std::string::npos) return text;
-  return text.insert(
-      line, fmt::format("\n# {} was tuned among {}", list.name, replaced(joined(list.values, ", "), "\n", " ")));
-}
-
 }  // namespace
 
 TextFile with_winner(const TextFile& toml, const Result& tuned) {
@@ -55,7 +47,7 @@ TextFile with_winner(const TextFile& toml, const Result& tuned) {
   const VariantSpec winner = plan::variant_of(before, best);
   const auto index = static_cast<std::size_t>(std::ranges::find(before.variants, winner.line, &VariantSpec::line) -
                                               before.variants.begin());
-  std::vector<Param> lists;
+  std::vector<std::string> replaced_lists;
   for (const auto& [name, value] : as_params(before, winner, tuned)) {
     if (const auto key = enum_named<LaunchKey>(name)) {
       edit.set_launch(index, *key, value);
@@ -65,11 +57,14 @@ TextFile with_winner(const TextFile& toml, const Result& tuned) {
     const bool is_own =
         shared == before.setup.params.end() || std::ranges::count(winner.overrides.params, name, &Param::name) > 0;
     edit.set_param(is_own ? Owner(index) : std::nullopt, {name, {value}});
-    if (!is_own && shared->values.size() > 1) lists.push_back(*shared);
+    if (!is_own && shared->values.size() > 1) replaced_lists.push_back(name);
   }
-  std::string text = edit.text();
-  for (const Param& list : lists) text = with_comment(std::move(text), list);
-  return {toml.path, text};
+  const TomlPatch original(toml, "variant");
+  TomlPatch patch({toml.path, edit.text()}, "variant");
+  for (const std::string& name : replaced_lists)
+    patch.comment_above({"params", name},
+                        fmt::format("{} was tuned among {}", name, original.value_text({"params", name})));
+  return {toml.path, patch.text()};
 }
 
 }  // namespace warpmeter::workflow

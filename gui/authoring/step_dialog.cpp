@@ -119,9 +119,9 @@ QString StepDialog::what_saving_does() const {
   if (own_toml().empty())
     return "Save asks for a name, and writes the experiment, its lesson and these figures as its recording.";
   const bool unsaved = session_->draft().modified() || own_toml() != session_->draft().location();
-  return qs(fmt::format("Save writes step {0} of {1}.lesson.toml, these figures as the recording {1}.json{2}.",
+  return qs(fmt::format("Save adds step {0} to {1}.lesson.toml, and stores these figures in {1}.json.{2}",
                         course_.lesson.steps.size(), own_toml().stem().string(),
-                        unsaved ? ", and the experiment" : ""));
+                        unsaved ? " It also saves the experiment." : ""));
 }
 
 void StepDialog::preview_soon(Stage stage) {

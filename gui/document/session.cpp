@@ -5,6 +5,7 @@
 
 #include "formats/result_file.hpp"
 #include "guess/proposal.hpp"
+#include "lesson/course.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
 #include "os/trace.hpp"
@@ -147,6 +148,12 @@ void Session::forget_run() {
   options_ = with_launch_of({}, options_);
   emit options_changed();
   if (std::exchange(opening_recorded_, false)) return;
+  if (!draft_.problem() && !draft_.location().empty()) {
+    if (std::optional<Result> recording = lesson::current_recording(draft_.location(), draft_.bundle())) {
+      show(std::make_shared<const Result>(std::move(*recording)), Origin::recorded);
+      return;
+    }
+  }
   show(nullptr, Origin::none);
   if (draft_.problem() || !workflow::awaits_capture(draft_.texts().parsed)) compile();
 }

@@ -84,8 +84,7 @@ Figure::Figure(const ViewState& state, const Subject& subject, FigureSize size, 
     charts->set_panels(std::move(panels));
   }
   if (auto* picture = dynamic_cast<PictureChart*>(chart_.get())) {
-    for (std::string& name : picture->choice().variants)
-      name = style_.labels.contains(name) ? style_.labels.at(name) : name;
+    for (std::string& name : picture->choice().variants) name = label_in(style_, name);
   }
   compose(styled(state, style_), subject);
 }
@@ -119,9 +118,12 @@ void Figure::compose(const ViewState& state, const Subject& subject) {
   for (std::size_t i = 0; picture == nullptr && i < std::min<std::size_t>(findings.size(), crowded ? 1 : 3); ++i) {
     const explain::Finding& finding = findings[i];
     notes += add_block(qs(finding.title), ui_font(font.pixelSize(), QFont::DemiBold), theme_.text, 1, notes);
-    notes +=
-        add_block(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), font, theme_.muted, 2, notes) +
-        6;
+    constexpr int most_lines = 3;
+    const QString text =
+        with_short_names(qs(finding.trial ? finding.trial->text : explain::full_text(finding)), names_);
+    notes += add_block(whole_sentences(text, font, page_.width() - (2 * margin_), most_lines), font, theme_.muted,
+                       most_lines, notes) +
+             6;
   }
   for (const QString& remark : remarks_of(caption)) notes += add_block(remark, font, theme_.muted, 1, notes) + 3;
   const double below = notes + (0.6 * margin_) + remark_gap;

@@ -49,6 +49,11 @@ FigureForm::FigureForm(FigureStyle style, std::vector<std::string> variants, con
   connect(list_, &QListWidget::itemChanged, this, &FigureForm::changed);
   for (const QSpinBox* box : {width_, height_, font_size_})
     connect(box, &QSpinBox::valueChanged, this, &FigureForm::changed);
+  for (QCheckBox* box : panels_) {
+    connect(box, &QCheckBox::clicked, this, [this, box] {
+      if (std::ranges::none_of(panels_, &QCheckBox::isChecked)) box->setChecked(true);
+    });
+  }
   for (const QCheckBox* box : findChildren<QCheckBox*>()) connect(box, &QCheckBox::toggled, this, &FigureForm::changed);
 }
 
@@ -141,15 +146,23 @@ void FigureForm::read_variants(FigureStyle& style) const {
   if (order != variants_) std::ranges::copy(order, std::back_inserter(style.order));
 }
 
+// They keep an order that the experiment gives them.
+std::vector<FigureStyle::Panel> FigureForm::ticked_panels() const {
+  std::vector<FigureStyle::Panel> panels;
+  for (const FigureStyle::Panel panel : all_values<FigureStyle::Panel>()) {
+    if (panels_.at(static_cast<std::size_t>(panel))->isChecked()) panels.push_back(panel);
+  }
+  if (!std::ranges::is_sorted(given_.panels))
+    std::ranges::stable_sort(panels, {}, [this](auto panel) { return std::ranges::find(given_.panels, panel); });
+  if (panels.size() == panels_.size() && std::ranges::is_sorted(panels)) panels.clear();
+  return panels;
+}
+
 FigureStyle FigureForm::figure_style() const {
   FigureStyle style = given_;
   style.title = title_->text().trimmed().toStdString();
   read_variants(style);
-  style.panels.clear();
-  for (const FigureStyle::Panel panel : all_values<FigureStyle::Panel>()) {
-    if (panels_.at(static_cast<std::size_t>(panel))->isChecked()) style.panels.push_back(panel);
-  }
-  if (style.panels.size() == panels_.size()) style.panels.clear();
+  style.panels = ticked_panels();
   style.width = pixels_in(*width_);
   style.height = pixels_in(*height_);
   style.font_size = pixels_in(*font_size_);

@@ -30,6 +30,7 @@ class FigureForm : public QWidget {
   QLayout* make_list_header();
   void show_style();
   void read_variants(FigureStyle& style) const;
+  [[nodiscard]] std::vector<FigureStyle::Panel> ticked_panels() const;
   void move_variant(int step);
 
   FigureStyle given_;

@@ -7,11 +7,6 @@
 namespace warpmeter::gui {
 namespace {
 
-std::string label_in(const FigureStyle& style, const std::string& name) {
-  const auto label = style.labels.find(name);
-  return label == style.labels.end() || trimmed(label->second).empty() ? name : label->second;
-}
-
 void relabel(Result& result, const std::string& group, const FigureStyle& style) {
   std::set<std::string> taken;
   for (Variant& variant : result.variants) {
@@ -29,6 +24,11 @@ void relabel(Result& result, const std::string& group, const FigureStyle& style)
 }
 
 }  // namespace
+
+std::string label_in(const FigureStyle& style, const std::string& name) {
+  const auto label = style.labels.find(name);
+  return label == style.labels.end() || trimmed(label->second).empty() ? name : label->second;
+}
 
 ViewState styled(ViewState state, const FigureStyle& style) {
   if (style == FigureStyle{} || is_table(state.result->experiment)) return state;

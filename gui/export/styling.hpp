@@ -5,6 +5,8 @@
 
 namespace warpmeter::gui {
 
+std::string label_in(const FigureStyle& style, const std::string& name);
+
 /// The state with the style's labels, order and hidden variants in the group on show. The baseline
 /// stays, so no figure changes. Throws InputError where two variants would have one label.
 ViewState styled(ViewState state, const FigureStyle& style);

@@ -18,7 +18,7 @@ namespace {
 using explain::Finding;
 using explain::FindingKind;
 
-/// A few lines of plain text, cut off with an ellipsis.
+/// The first sentences of a plain text, in a few lines.
 class Excerpt : public QWidget {
  public:
   explicit Excerpt(QString text) : text_(std::move(text)) {
@@ -31,7 +31,8 @@ class Excerpt : public QWidget {
     QPainter painter(this);
     painter.setPen(current_theme().text);
     QRectF box(0, 0, width(), static_cast<double>(height()) / lines);
-    for (const QString& line : wrapped(text_, font_, width(), lines).split('\n')) {
+    for (const QString& line :
+         wrapped(whole_sentences(text_, font_, width(), lines), font_, width(), lines).split('\n')) {
       draw_text(painter, line, font_, box);
       box.translate(0, box.height());
     }

@@ -21,7 +21,7 @@ InsideView::InsideView(QWidget* parent)
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   for (const PictureKind kind : all_values<PictureKind>()) kind_->addItem(qs(sheets::picture_title(kind)));
-  warp_->setPrefix("Warp ");
+  warp_->setPrefix("Traced warp ");
   warp_->setToolTip("The grid's first warp, one in its middle, and its last");
   auto* controls = new QHBoxLayout;
   for (QWidget* each : std::initializer_list<QWidget*>{kind_, warp_, trip_}) controls->addWidget(each);

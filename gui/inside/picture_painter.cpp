@@ -127,8 +127,11 @@ void PicturePainter::operator()(const sheets::BankPicture& picture) {
     for (std::uint64_t bank = 0; bank < isa::bank_count; ++bank)
       fill(cell_at(bank, turn), theme_->tint(theme_->text, 0.08));
     const bool is_end = turn == 0 || turn + 1 == picture.served.turns;
-    if (row >= 13 || is_end)
-      note(QString("Turn %1").arg(turn + 1), {box_.left() - side_label, top + (turn * row), side_label, row});
+    // A label is higher than a thin row, and stays within the grid.
+    const double height = std::max(row, 13.0);
+    const double at = turn == 0 ? top : top + ((turn + 1) * row) - height;
+    if (row >= height || is_end)
+      note(QString("Turn %1").arg(turn + 1), {box_.left() - side_label, at, side_label, height});
   }
   std::map<std::pair<std::uint64_t, std::uint32_t>, std::vector<std::size_t>> served;
   for (std::size_t lane = 0; lane < warp_lanes; ++lane) {

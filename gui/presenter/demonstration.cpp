@@ -43,7 +43,7 @@ bool Demonstration::outdated() const {
 std::string Demonstration::origin() const {
   if (!result() || !result()->device) return "Not measured, and there is no recording";
   return (shown_.live ? "Measured live on " + result()->device->name : explain::recorded_text(*result())) +
-         (outdated() ? " · before the change" : "");
+         (outdated() ? " · before the last edit" : "");
 }
 
 bool Demonstration::require_gpu() {

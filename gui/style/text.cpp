@@ -4,6 +4,7 @@
 #include <QCoreApplication>
 #include <QFontMetricsF>
 #include <QPainter>
+#include <QTextBoundaryFinder>
 #include <QTextLayout>
 #include <memory>
 #include <utility>
@@ -67,6 +68,15 @@ QString wrapped(const QString& text, const QFont& font, double width, int most_l
   }
   layout.endLayout();
   return lines.join('\n');
+}
+
+QString whole_sentences(const QString& text, const QFont& font, double width, int most_lines) {
+  QTextBoundaryFinder sentences(QTextBoundaryFinder::Sentence, text);
+  sentences.toEnd();
+  QString kept = text;
+  while (wrapped(kept, font, width, most_lines + 1).count('\n') >= most_lines && sentences.toPreviousBoundary() > 0)
+    kept = text.left(sentences.position()).trimmed();
+  return kept;
 }
 
 void draw_text(QPainter& painter, const QString& line, const QFont& font, const QRectF& box, Qt::Alignment alignment) {

@@ -23,6 +23,8 @@ QString elided(const QString& text, const QFont& font, double width, Qt::TextEli
 
 /// Breaks text into lines of at most `width` pixels, and elides what does not fit in `most_lines`.
 QString wrapped(const QString& text, const QFont& font, double width, int most_lines);
+/// Drops sentences from its end until it fits in `most_lines`, or only the first is left.
+QString whole_sentences(const QString& text, const QFont& font, double width, int most_lines);
 
 /// With the painter's pen, in the middle of the box's height. It is not clipped.
 void draw_text(QPainter& painter, const QString& line, const QFont& font, const QRectF& box,

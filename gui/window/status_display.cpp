@@ -52,6 +52,7 @@ void Banner::update_text() {
   QStringList sentences;
   const bool stale = session_->stale();
   if (stale) sentences << "Stale: the experiment or the launch has changed since these figures.";
+  if (stale && session_->origin() == Origin::compiled && !session_->can_run()) sentences << "F7 compiles it again.";
   if (session_->origin() == Origin::recorded) sentences << origin_text(*session_) + ".";
   if (const QString overrides = qs(explain::overrides_text(session_->options()));
       session_->can_run() && !overrides.isEmpty()) {

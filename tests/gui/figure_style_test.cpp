@@ -9,6 +9,7 @@
 #include "formats/result_file.hpp"
 #include "library/library.hpp"
 #include "os/process.hpp"
+#include "report/json.hpp"
 #include "text/strings.hpp"
 #include "window_fixture.hpp"
 
@@ -103,6 +104,43 @@ TEST_F(StyledFigure, WhatCannotBeDrawnIsExplainedAndResetLeavesTheExperimentUnch
   click("Reset the figure");
   click("Close");
   EXPECT_FALSE(session().draft().modified());
+}
+
+TEST_F(StyledFigure, PanelsKeepTheirOrderAndTheLastOneStays) {
+  using enum FigureStyle::Panel;
+  open("transpose");
+  session().set_figure_style({.panels = {throughput, time}});
+  open_dialog();
+  type("Figure title", "Figure 3");
+  click("Close");
+  EXPECT_EQ(figure_style_of(session().draft().toml()).panels, (std::vector{throughput, time}));
+  open_dialog();
+  click("throughput panel");
+  click("time panel");
+  click("Close");
+  EXPECT_EQ(figure_style_of(session().draft().toml()).panels, std::vector{time});
+}
+
+TEST_F(StyledFigure, AFindingEndsWithAWholeSentence) {
+  const ViewState state{std::make_shared<const Result>(library::open_result("gemm-ladder"))};
+  Figure(state, comparison_subjects({}).front(), FigureSize::paper, light_theme()).save(folder.path() / "f.svg");
+  const std::string svg = os::read_file(folder.path() / "f.svg");
+  EXPECT_TRUE(says(svg, {"It moves more data"}));
+  EXPECT_FALSE(contains(svg, "…"));
+}
+
+TEST_F(StyledFigure, TheCommandRefusesALineThatItCannotDrawAndAFigureOfNothing) {
+  const auto exported = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {(os::program_folder() / "warpmeter").string(), "--export", "f.svg"});
+    const os::Finished finished = os::run({.arguments = arguments, .folder = folder.path()}, std::chrono::minutes(1));
+    return finished.exit.ok() ? "drawn" : finished.output;
+  };
+  EXPECT_EQ(exported({"transpose", "--chart", "banks", "--line", "17"}), "drawn");
+  EXPECT_TRUE(says(exported({"transpose", "--chart", "banks", "--line", "999"}), {"line 999", "another line"}));
+  EXPECT_TRUE(says(exported({"transpose", "--chart", "time", "--line", "17"}), {"--chart sectors"}));
+  const FigureStyle none{.hidden = {"direct", "tile 32 wide", "tile 33 wide", "plain copy"}};
+  folder.put("r.json", report::result_json(*with_figure_style(library::open_result("transpose"), none)));
+  EXPECT_TRUE(says(exported({"r.json"}), {"hides every variant"}));
 }
 
 TEST_F(StyledFigure, NoStyleRemovesTheMarkOfAWrongOutput) {

@@ -102,7 +102,7 @@ TEST_F(NewStep, ABuiltInBecomesALessonThatPlaysWithNoGpu) {
   session().set_choices({.baselines = {{"", "tile 32 wide"}}, .hidden = {{"", "direct"}, {"", "plain copy"}}});
   const std::string recording = report::result_json(*session().state().result);
   begin();
-  EXPECT_TRUE(previews({"“tile 32 wide” takes", "× as fast", "bank conflicts, and the second"}));
+  EXPECT_TRUE(previews({"“tile 32 wide” takes", "× as fast", "turns in the first"}));
   const auto* dialog = find<QDialog>("New lesson step");
   EXPECT_TRUE(dialog->width() <= 1280 && dialog->height() <= 680);
   for (const QWidget* control : dialog->findChildren<QWidget*>()) {
@@ -119,11 +119,13 @@ TEST_F(NewStep, ABuiltInBecomesALessonThatPlaysWithNoGpu) {
   EXPECT_FALSE(marked(step).empty());
 
   open(folder.path() / "mine.toml");
+  EXPECT_EQ(session().origin(), Origin::recorded);
+  EXPECT_FALSE(session().stale());
   window->present();
   for (int i = 0; i < 4; ++i) QTest::keyClick(find<SlideView>("Slide"), Qt::Key_Right);
   const std::string words = find<SlideView>("Slide")->accessibleDescription().toStdString();
   EXPECT_TRUE(says(words, {"Recorded on", "× as fast"}));
-  EXPECT_FALSE(says(words, {"before the change"}));
+  EXPECT_FALSE(says(words, {"before the last edit"}));
 }
 
 TEST_F(NewStep, StartsFromTheGroupThePointAndTheSweepOnShow) {
@@ -160,7 +162,7 @@ TEST_F(NewStep, TakesThePictureOrTheLineAtHand) {
   const std::vector<lesson::Step> steps = saved().lesson.steps;
   EXPECT_EQ(steps.at(0).picture,
             (sheets::PictureChoice{.kind = sheets::PictureKind::banks, .accesses = {0, 0}, .warp = 1, .trip = 2}));
-  EXPECT_THAT(steps[0].variants, ElementsAre("tile 32 wide", "tile 33 wide", "direct", "plain copy"));
+  EXPECT_THAT(steps[0].variants, ElementsAre("tile 32 wide", "tile 33 wide"));
   EXPECT_THAT(marked(steps.at(1)), ElementsAre(line));
 }
 
@@ -213,7 +215,7 @@ TEST_F(NewStep, AddsToALessonAndAsksBeforeReplacingEachFile) {
   EXPECT_EQ(file("mine.json") + file("loops.cu") + file("mine.lesson.toml"), "older// other" + before);
   save({"mine.lesson.toml", "allow", "allow"});
   begin();
-  EXPECT_TRUE(says(label("Step files"), {"step 3 of mine.lesson.toml"}));
+  EXPECT_TRUE(says(label("Step files"), {"step 3 to mine.lesson.toml"}));
   save();
   session().open_result(saved().recording);
   begin();
@@ -257,40 +259,6 @@ TEST_F(NewStep, RefusesFiguresThatAreNotTheExperiments) {
   session().draft().start_new();
   ASSERT_TRUE(eventually([&] { return !session().busy(); }));
   EXPECT_TRUE(says(refusal(), {"needs measured times"}));
-}
-
-TEST(FirstDraft, OfEveryRecordedGroupCanBePresented) {
-  for (const library::Entry& entry : library::entries()) {
-    if (is_table(entry.bundle)) continue;
-    const Result result = library::recording(entry.name).value();
-    for (const std::string& group : groups_of(result)) {
-      SCOPED_TRACE(entry.name + ", " + group);
-      const lesson::StepText text =
-          lesson::first_draft(result, explain::compare(result, group, 0), {}, lesson::paragraphs_of(entry.bundle));
-      const lesson::Step step =
-          lesson::parse_lesson(lesson::with_step({}, text, entry.bundle), entry.bundle).steps.at(0);
-      const lesson::Page page = lesson::page_of(step, entry.bundle.parsed, &result, 0);
-      EXPECT_FALSE(says(lesson::text_of(page.why), {"unavailable"}));
-      EXPECT_FALSE(page.answer.empty() || step.code.empty());
-    }
-  }
-}
-
-TEST(FirstDraft, SaysSoWhereTheFasterVariantIsNoRival) {
-  const Result result = library::recording("transpose").value();
-  const explain::Choices only_the_copy{.hidden = {{"", "tile 32 wide"}, {"", "tile 33 wide"}}};
-  const lesson::StepText text = lesson::first_draft(result, explain::compare(result, "", 0, only_the_copy), {}, {});
-  EXPECT_TRUE(says(text.why, {"plain copy", "does not compute the same"}));
-}
-
-TEST(FirstDraft, NamesAVariantWhateverItIsCalled) {
-  const std::string name = "a[i] @ {`";
-  Result result = library::recording("transpose").value();
-  result.variants.at(0).name = result.experiment.parsed.variants.at(0).name = name;
-  const lesson::StepText text = lesson::first_draft(result, explain::compare(result, "", 0), {}, {});
-  const lesson::Template why = lesson::parse_template(text.why, {&result.experiment.parsed});
-  const std::string words = lesson::text_of(lesson::Reading(&result, 0).fill(why));
-  EXPECT_TRUE(says(words, {name, "× as fast"}));
 }
 
 }  // namespace

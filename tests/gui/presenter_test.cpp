@@ -155,7 +155,7 @@ TEST_F(Presenting, SendsTheTeachersChangesThroughTheSessionAndTakesThemBack) {
   key(Qt::Key_S);
   retype("256");
   EXPECT_EQ(session().options().block, "256");
-  EXPECT_TRUE(says(words(), {"Recorded on", "before the change", "Esc stops the run", "faster than"}));
+  EXPECT_TRUE(says(words(), {"Recorded on", "before the last edit", "Esc stops the run", "faster than"}));
   keep_picture("changed-block");
   finish();
   EXPECT_EQ(words().find("Recorded on"), std::string::npos);
@@ -178,7 +178,7 @@ TEST_F(Presenting, SendsTheTeachersChangesThroughTheSessionAndTakesThemBack) {
   EXPECT_FALSE(session().draft().modified());
   EXPECT_EQ(session().options().block, std::nullopt);
   EXPECT_TRUE(says(words(), {"Recorded on"}));
-  EXPECT_EQ(words().find("before the change"), std::string::npos);
+  EXPECT_EQ(words().find("before the last edit"), std::string::npos);
   leave();
 }
 
@@ -255,7 +255,7 @@ TEST_F(GpuPresenting, RunsAnotherBlockSizeAndAChangedLineLive) {
   key(Qt::Key_Right, 3);
   key(Qt::Key_S);
   retype("256");
-  EXPECT_TRUE(says(words(), {"Recorded on", "before the change"}));
+  EXPECT_TRUE(says(words(), {"Recorded on", "before the last edit"}));
   keep_picture("live-1");
   finish();
   EXPECT_TRUE(says(words(), {"Measured live on", "block 256"}));
@@ -271,13 +271,13 @@ TEST_F(GpuPresenting, RunsAnotherBlockSizeAndAChangedLineLive) {
   key(Qt::Key_0);
   click("Reveal");
   EXPECT_TRUE(says(words(), {"Recorded on", "block 100"}));
-  EXPECT_EQ(words().find("before the change"), std::string::npos);
+  EXPECT_EQ(words().find("before the last edit"), std::string::npos);
   EXPECT_FALSE(session().draft().modified());
 
   key(Qt::Key_S);
   retype("many");
   finish();
-  EXPECT_TRUE(says(words(), {"many", "before the change"}));
+  EXPECT_TRUE(says(words(), {"many", "before the last edit"}));
   keep_picture("live-5");
   key(Qt::Key_0);
   key(Qt::Key_R);

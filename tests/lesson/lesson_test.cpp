@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/figure_style.hpp"
 #include "lesson/course.hpp"
 #include "lesson/page.hpp"
 #include "lesson/quantities.hpp"
@@ -174,8 +175,12 @@ TEST(Course, FindsATeachersLessonAndRecordingBesideTheExperiment) {
   Course course = open_course(lesson);
   EXPECT_EQ(course.lesson.title, course.bundle.parsed.title);
   EXPECT_FALSE(outdated(*course.recording, course.bundle));
+  course.bundle.toml = with_figure_style(course.bundle.toml, {.title = "Styled", .grey = true});
+  EXPECT_FALSE(outdated(*course.recording, course.bundle));
+  EXPECT_EQ(figure_style_of(current_recording(toml, course.bundle).value().experiment).title, "Styled");
   course.bundle.sources.at(0).text += "// changed";
   EXPECT_TRUE(outdated(*course.recording, course.bundle));
+  EXPECT_FALSE(current_recording(toml, course.bundle));
 }
 
 }  // namespace

@@ -110,6 +110,34 @@ TEST(Protocol, AnImpossibleReadingCostsOnlyItself) {
   EXPECT_FALSE(point.error);
 }
 
+TEST(Protocol, APointThatCannotBePlannedCostsNoOtherPointItsCode) {
+  const auto code = [](std::uint32_t registers) { return std::make_shared<const Code>(Code{.registers = registers}); };
+  const auto point = [](std::optional<std::size_t> build, const char* error) {
+    Point made;
+    made.build = build;
+    made.illegal = error != nullptr;
+    if (made.illegal) made.error = error;
+    made.digest = made.illegal ? "" : "digest";
+    return made;
+  };
+  Result result{
+      .device = Device{},
+      .variants = {{.code = code(10),
+                    .points = {point({}, "no whole grid"), point({}, "other arguments"), point({}, nullptr)}}}};
+  const Variant& variant = result.variants[0];
+  protocol::apply(Compiled{{0, 0}, point(0, "no whole grid"), {code(20)}}, result);
+  protocol::apply(Compiled{{0, 1}, point(1, nullptr), {code(30)}}, result);
+  protocol::apply(Compiled{{0, 2}, point(2, nullptr), {code(40)}}, result);
+  EXPECT_EQ(variant.points[0].error, "no whole grid");
+  EXPECT_FALSE(variant.points[1].error);
+  EXPECT_EQ(variant.code_at(variant.points[2], 0)->registers, 40);
+
+  protocol::apply(Failed{.cell = {0, 1}, .message = "too many threads", .illegal = true}, result);
+  protocol::apply(Compiled{{0, 1}, point(1, nullptr), {code(30)}}, result);
+  EXPECT_EQ(variant.points[1].error, "too many threads");
+  EXPECT_EQ(variant.builds.size(), 3);
+}
+
 TEST(Protocol, NoiseAndStrayFiguresAreRefused) {
   EXPECT_TRUE(says(error_of<SetupError>([] { decode_event("Welcome to the cluster"); }),
                    {"Welcome to the cluster", "one version"}));

@@ -120,6 +120,11 @@ TEST_F(WebPage, UsersTextStaysTextAndNothingIsLoaded) {
   EXPECT_EQ(seen["outside"], 0);
 }
 
+TEST(WebPageText, ASearchHasItsWinnerAndWhatItPassedOver) {
+  EXPECT_TRUE(says(result_html(load_result(WARPMETER_TEST_DATA "/tuning/planted.json"), 0, {}),
+                   {"wins at", "was passed over", "<td>wrong: ", "The winner as flags"}));
+}
+
 TEST(WebPageText, AWrongOutputIsMarked) {
   EXPECT_TRUE(says(result_html(load_result(WARPMETER_TEST_DATA "/recorded/outputs-wrong.json"), 0, {}),
                    {"class=\"row wrong\"", "output differs"}));

@@ -7,6 +7,7 @@
 
 #include "explain/tuning.hpp"
 #include "formats/experiment_file.hpp"
+#include "formats/figure_style.hpp"
 #include "formats/result_file.hpp"
 #include "os/files.hpp"
 #include "plan/shape.hpp"
@@ -233,11 +234,27 @@ TEST_F(Search, TheWinnerIsWrittenWithItsBlockAndNothingIsLost) {
   nanoseconds = [](const ParamValues& at) { return 1e5 * (at.at("A") + at.at("B")) / at.at("threads"); };
   const client::Answer answer = search(two_axes, {}, {.sweeps = {{"block", {"128", "256"}}}});
   const TextFile toml = with_winner(answer.result.experiment.toml, answer.result);
-  EXPECT_THAT(toml.text, testing::AllOf(HasSubstr("# A was tuned among 1, 2, 3, 4, 5, 6, 7, 8\nA = 1  # rows\n"),
+  EXPECT_THAT(toml.text, testing::AllOf(HasSubstr("# A was tuned among [1, 2, 3, 4, 5, 6, 7, 8]\nA = 1  # rows\n"),
                                         HasSubstr("threads = 256")));
   const Experiment written = parse_bundle(toml).parsed;
   EXPECT_TRUE(plan::axes_of(written, {}).empty());
   EXPECT_EQ(plan::evaluate_shape(written, written.variants[0], {}, 1).shape.grid[0], 4);
+}
+
+TEST_F(Search, AListStaysAsACommentHoweverItWasTyped) {
+  const client::Answer answer = search();
+  const std::string rest = two_axes + std::string_view(two_axes).find("[launch]");
+  for (const auto& [params, kept] :
+       {std::pair{"[params]\nn=1000\nthreads=128\n  A   =[1, 6]\n'B'=[3, 4]\n", "# B was tuned among [3, 4]\n'B'=3"},
+        {"params = { n = 1000, threads = 128, A = [1, 6], B = [3, 4] }\n", "# A was tuned among [1, 6]\n"},
+        {"[params]\nn=1000\nthreads=128\nB=3\nA = [\n  1,  # slow\n  6,\n]\n", "#   1,  # slow\n#   6,\n# ]\nA = 6"}})
+    EXPECT_THAT(with_winner(test::bundle_of(params + rest, "").toml, answer.result).text, HasSubstr(kept));
+}
+
+TEST_F(Search, AFiguresStyleDoesNotMakeASearchStartAfresh) {
+  search();
+  const std::string styled = with_figure_style({"k.toml", two_axes}, {.title = "Tuned", .grey = true}).text;
+  EXPECT_EQ(search(styled).result.tuning.value().resumed, 64);
 }
 
 TEST_F(Search, BadInputIsRefusedBeforeAnyRound) {

@@ -30,8 +30,8 @@ const char* limit_advice(Resource unit, double share) {
   switch (unit) {
     case Resource::dram:
       return share >= near_peak ? "Only moving fewer bytes will make it much faster."
-                                : "DRAM has room left. Keep more loads in flight, with wider loads or several elements "
-                                  "a thread, or move fewer bytes.";
+                                : "Move fewer bytes. To come closer to DRAM's peak, keep more loads in flight, with "
+                                  "wider loads or several elements a thread.";
     case Resource::l2:
       return "Reuse more of the data within a block, in registers or shared memory, so that less comes from L2.";
     case Resource::l1: return "Make fewer or wider loads and stores, and keep in registers what is used again.";
