@@ -67,7 +67,7 @@ void check_can_be_drawn(const Arguments& arguments, const gui::ViewState& plain)
                   joined(names, " and "), arguments.line));
 }
 
-gui::Subject subject_for(const Arguments& arguments) {
+gui::Subject subject_for(const Arguments& arguments, const gui::ViewState& state) {
   using enum sheets::Scale;
   if (const auto kind = enum_named<sheets::PictureKind>(arguments.chart)) {
     return gui::picture_subject("inside", [kind, &arguments] { return picture_for(*kind, arguments.line); });
@@ -78,7 +78,9 @@ gui::Subject subject_for(const Arguments& arguments) {
       gui::comparison_subjects({.scale = scales.at(arguments.scale), .logarithmic = arguments.logarithmic});
   subjects.push_back({"sweep", [&] {
                         return std::make_unique<gui::SweepChart>(
-                            gui::SweepOptions{.upward = 1, .logarithmic = arguments.logarithmic});
+                            gui::SweepOptions{.measure = sheets::usual_measure(*state.result, state.group),
+                                              .upward = 1,
+                                              .logarithmic = arguments.logarithmic});
                       }});
   subjects.push_back({"outputs", [] { return gui::OutputsView().make_chart(); }});
   subjects.push_back({"roofline", [] { return gui::RooflineView().make_chart(); }});
@@ -93,7 +95,7 @@ void export_figure(const Arguments& arguments) {
   check_can_be_drawn(arguments, state);
   check_spares_inputs(*arguments.figure, library::files_of(arguments.target, state.result->experiment));
   const auto table = arguments.chart == "all" && !arguments.group ? gui::table_subject(*state.result) : std::nullopt;
-  gui::Figure(state, table.value_or(subject_for(arguments)), *enum_named<gui::FigureSize>(arguments.size), theme)
+  gui::Figure(state, table.value_or(subject_for(arguments, state)), *enum_named<gui::FigureSize>(arguments.size), theme)
       .save(*arguments.figure);
 }
 

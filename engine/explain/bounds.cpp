@@ -142,8 +142,11 @@ class BoundsEstimator {
     set(Resource::chain, total_of(load_of(*work_)) / (blocks_at_once * std::ceil(volume(shape.block) / warp_size)) *
                              bounds_.gpu.dependent_cycles / cycles_);
     const double bytes = 32 * work_->sum(&Step::turns, of(InstructionClass::global));
-    // More than DRAM can deliver came from the caches, and then says nothing about DRAM.
-    if (const auto peak = isa::peak_dram_bytes(*device_); peak && bytes < 1e-9 * ns_ * *peak)
+    // The caches served much of it if that is more than DRAM can deliver, or than one load and one store of every
+    // buffer. It then says nothing about DRAM.
+    const std::optional<std::uint64_t> buffers = row_->point->buffer_bytes;
+    const bool is_reused = buffers && bytes > 2.1 * static_cast<double>(*buffers);
+    if (const auto peak = isa::peak_dram_bytes(*device_); peak && bytes < 1e-9 * ns_ * *peak && !is_reused)
       set(Resource::dram, bytes / *peak / (ns_ * 1e-9));
   }
 

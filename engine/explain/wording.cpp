@@ -10,6 +10,7 @@
 #include "explain/figures.hpp"
 #include "explain/output_wording.hpp"
 #include "explain/replay.hpp"
+#include "explain/tuning.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
 
@@ -253,6 +254,11 @@ std::string sweep_headline(const Result& result, const std::vector<Comparison>& 
     if (longest.total_ns() == 0) return "No variant ran";
     return fmt::format("At {}, {}", point_label(result.axes, longest.point), gap_headline(longest, 0));
   }
+  // Its points are problem sizes, and the smallest is always the quickest.
+  if (const auto choices = result.tuning ? single_choices(*result.tuning) : std::vector<SingleChoice>{};
+      !choices.empty())
+    return fmt::format("The best single choice for all sizes is {}",
+                       in_quotes(choices.front().tried->configuration.name()));
   const Row* quickest = nullptr;
   std::size_t at = 0;
   for (const Comparison& point : points) {

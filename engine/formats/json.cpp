@@ -254,12 +254,13 @@ void to_json(Json& out, const Point& value) {
   if (!value.traces.empty()) out["traces"] = value.traces;
   if (value.build) out["build"] = *value.build;
   write_unless_empty(out, "digest", value.digest);
+  if (value.buffer_bytes) out["buffer_bytes"] = *value.buffer_bytes;
 }
 
 void from_json(const Json& in, Point& value) {
   from_json(in, static_cast<LaunchFacts&>(value));
   NLOHMANN_JSON_PASTE(WARPMETER_JSON_READ, error, illegal, outputs, printed, counts_missing, check, launches,
-                      in_program, cuts, traces, build, digest)
+                      in_program, cuts, traces, build, digest, buffer_bytes)
 }
 
 WARPMETER_JSON_DEFINE(Trial, finding, of, against)

@@ -16,4 +16,18 @@ std::string launch_label(const Dim3& grid, const Dim3& block) {
   return "grid " + bracketed(grid) + " × block " + bracketed(block);
 }
 
+std::uint64_t bytes_of_buffers(const Launches& launches) {
+  std::uint64_t total = 0;
+  for (const Launch& launch : launches) {
+    std::map<std::string, std::uint64_t> by_name;
+    for (const ArgumentPlan& argument : launch.arguments) {
+      for (const PointerPlan& pointer : argument.pointers) by_name[pointer.buffer.name] = pointer.buffer.bytes();
+    }
+    for (const auto& [name, bytes] : by_name) total += bytes;
+    for (const SymbolPlan& symbol : launch.symbols) total += symbol.buffer.bytes();
+    for (const PlacedBuffer& placed : launch.placed) total += placed.buffer.bytes();
+  }
+  return total;
+}
+
 }  // namespace warpmeter

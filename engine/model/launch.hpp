@@ -147,4 +147,7 @@ struct Launch {
 /// The launches of one variant at one point, in order.
 using Launches = std::vector<Launch>;
 
+/// The sizes of the buffers that each launch is given, added up over the launches.
+std::uint64_t bytes_of_buffers(const Launches& launches);
+
 }  // namespace warpmeter

@@ -70,6 +70,7 @@ struct Point : LaunchFacts {
   std::vector<Trace> traces;         ///< One for each launch, at the detailed points of a run with cuts; or none.
   std::optional<std::size_t> build;  ///< In Variant::builds, where its code is not the variant's own.
   std::string digest;  ///< With compile-time axes and in tuning: equal where the code and the launches are.
+  std::optional<std::uint64_t> buffer_bytes;  ///< See bytes_of_buffers. An older result has none.
 
   /// Its own facts, where it has no list of launches.
   [[nodiscard]] const LaunchFacts& launch(std::size_t index) const {

@@ -178,7 +178,7 @@ RankedTable configurations_table(const Result& result, std::size_t point, std::s
       const auto [time, ratio, rate] = figures_of(result, tried->scores[point], point, best);
       ranked.table.rows.push_back({tried->configuration.name(), time, ratio, rate,
                                    standing_text(tuning, *tried, point, best, std::ranges::count(tied, tried) > 0)});
-      ranked.standings.push_back(standing);
+      ranked.tried.push_back(tried);
     }
   }
   ranked.table.drop_empty_columns();

@@ -17,7 +17,7 @@ std::vector<std::string> tuning_notes(const Result& result);
 
 struct RankedTable {
   Table table;
-  std::vector<Standing> standings;  ///< Beside its rows.
+  std::vector<const Tried*> tried;  ///< Beside its rows.
 };
 
 /// The right ones from the fastest, then the wrong, the unchecked and the failed: at most `most` of each,

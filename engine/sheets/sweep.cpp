@@ -69,6 +69,14 @@ std::string Gauge::title() const {
                      measure_ == Measure::throughput ? "higher" : "lower");
 }
 
+Measure usual_measure(const Result& result, const std::string& group) {
+  if (!result.tuning || result.axes.empty()) return Measure::time;
+  const std::vector<explain::Comparison> points = compare_points(result, group);
+  const Gauge gauge(points, Measure::throughput);
+  const auto has_throughput = [&](const explain::Row& row) { return gauge.read(row).has_value(); };
+  return std::ranges::any_of(points.back().rows, has_throughput) ? Measure::throughput : Measure::time;
+}
+
 std::size_t moved_along(const std::vector<Axis>& axes, std::size_t point, std::size_t axis, std::size_t index) {
   std::vector<std::size_t> at = coordinates(axes, point);
   at[axis] = index;

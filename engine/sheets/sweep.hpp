@@ -21,6 +21,9 @@ std::optional<std::size_t> best_point(const std::vector<explain::Comparison>& po
 enum class Measure : std::uint8_t { time, throughput, instructions };
 constexpr auto enum_names(Measure) { return spelled("GPU time", "Throughput", "Instructions executed"); }
 
+/// A search's axes are problem sizes, over which only throughput can be compared. Otherwise it is time.
+Measure usual_measure(const Result& result, const std::string& group);
+
 /// Reads one measure from the rows of a sweep, in one unit throughout.
 class Gauge {
  public:

@@ -75,10 +75,13 @@ std::vector<Stretch> stretches_of(std::span<const PathStep> path) {
   return stretches;
 }
 
-std::string place_of(const Stretch& step, std::span<const Stretch> path) {
+/// The code that sets a loop up has the loop's line too, and is no trip.
+std::string place_of(std::size_t index, std::span<const Stretch> path) {
+  const Stretch& step = path[index];
   if (step.last_trip > step.trip) return fmt::format("{}, trips {}–{}", step.source.line, step.trip, step.last_trip);
-  const bool loops =
-      std::ranges::any_of(path, [&](const Stretch& each) { return each.source == step.source && each.last_trip > 1; });
+  const std::span<const Stretch> rest = path.subspan(index + 1);
+  const auto next = std::ranges::find(rest, step.source, &PathStep::source);
+  const bool loops = step.trip > 1 || (next != rest.end() && next->trip > 1);
   return loops ? fmt::format("{}, trip {}", step.source.line, step.trip) : std::to_string(step.source.line);
 }
 
@@ -193,7 +196,7 @@ void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice
   double lanes = 0;
   double trips = 0;
   for (const Stretch& step : std::span(path).subspan(first, std::min(rows, path.size() - first))) {
-    page.rows.push_back({place_of(step, path), code_at(bundle, step.source), step.lanes});
+    page.rows.push_back({place_of(first + page.rows.size(), path), code_at(bundle, step.source), step.lanes});
     trips += step.last_trip - step.trip + 1.0;
     lanes += (step.last_trip - step.trip + 1.0) * std::popcount(step.lanes);
   }

@@ -57,8 +57,10 @@ class LaunchPlanner {
       }
     }
     for (const auto& [group, members] : replayed_) place_as_captured(members);
-    for (std::size_t i = 0; with_digests && i < all_.size(); ++i) {
-      if (!facts_of(i).error) facts_of(i).digest = digest_of(all_[i].code, launches_at(i), result_->variants[i].cache);
+    for (std::size_t i = 0; i < all_.size(); ++i) {
+      if (facts_of(i).error) continue;
+      facts_of(i).buffer_bytes = bytes_of_buffers(launches_at(i));
+      if (with_digests) facts_of(i).digest = digest_of(all_[i].code, launches_at(i), result_->variants[i].cache);
     }
   }
 

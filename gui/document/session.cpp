@@ -349,6 +349,9 @@ void Session::tell_editor(const Ending& ending) {
   if (ending.proposed) {
     adopt_proposal(ending.proposed->experiment.toml.text);
     proposed_ = {.experiment = ending.proposed->experiment, .guess = ending.proposed->guess};
+    // The other notes are in the description. A kernel that is missing from the charts must be said at once.
+    if (ending.result) proposed_.notes = guess::template_notes(asked_, ending.result->variants);
+    emit status_changed();
     emit editing_wanted();
     return;
   }
@@ -374,7 +377,10 @@ void Session::show(ResultPtr result, Origin origin) {
   if (result) {
     const std::vector<std::string> groups = groups_of(*result);
     if (std::ranges::find(groups, state_.group) == groups.end()) state_.group = groups.front();
-    if (!state_.result || state_.result->axes != result->axes) state_.point = 0;
+    // A search's points are problem sizes, of which the last matters most.
+    const std::size_t points = point_count(result->axes);
+    if (!state_.result || state_.result->axes != result->axes)
+      state_.point = result->tuning && is_detailed(points - 1, points) ? points - 1 : 0;
   }
   state_.result = std::move(result);
   emit state_changed();

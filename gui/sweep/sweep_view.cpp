@@ -69,6 +69,9 @@ void SweepView::refresh_controls() {
   QStringList names;
   for (const explain::Row& row : state().comparison().rows) names << qs(row.variant->name);
   set_choices(variant_, names, static_cast<int>(std::max<qsizetype>(0, names.indexOf(variant_->currentText()))));
+  const sheets::Measure usual =
+      axes.empty() ? sheets::Measure::time : sheets::usual_measure(*state().result, state().group);
+  if (std::exchange(usual_, usual) != usual) measure_->setCurrentIndex(static_cast<int>(usual));
   controls_->setVisible(!axes.empty());
   layout_->setVisible(axes.size() > 1);
 }

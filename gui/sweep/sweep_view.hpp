@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "sheets/sweep.hpp"
 #include "view/result_view.hpp"
 
 class QCheckBox;
@@ -42,6 +43,7 @@ class SweepView : public ResultView {
   QPushButton* run_point_;
   QWidget* controls_;
   SweepChart* chart_;
+  sheets::Measure usual_ = sheets::Measure::time;  ///< The user's choice holds until this changes.
   std::vector<std::pair<std::size_t, std::optional<std::size_t>>> layouts_;  ///< Axes across and upward.
 };
 

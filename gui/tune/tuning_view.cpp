@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QPushButton>
+#include <ranges>
 
 #include "report/tuning.hpp"
 #include "sheet/sheet_view.hpp"
@@ -14,17 +15,39 @@
 namespace warpmeter::gui {
 namespace {
 
-Sheet ranked_sheet(const report::RankedTable& ranked) {
+/// A name would be cut off, so each axis gets a column in its place. So does the variant, if there are several.
+report::Table with_axes_apart(const report::RankedTable& ranked) {
+  std::set<std::string> axes;
+  std::set<std::string> variants;
+  for (const Tried* tried : ranked.tried) {
+    variants.insert(tried->configuration.of.name);
+    for (const std::string& axis : std::views::keys(tried->configuration.choice)) axes.insert(axis);
+  }
+  report::Table table{{{"Variant"}}};
+  for (const std::string& axis : axes) table.columns.push_back({axis, true});
+  table.columns.insert(table.columns.end(), ranked.table.columns.begin() + 1, ranked.table.columns.end());
+  for (std::size_t i = 0; i < ranked.tried.size(); ++i) {
+    const auto& [of, choice] = ranked.tried[i]->configuration;
+    std::vector<std::string>& row = table.rows.emplace_back(1, variants.size() > 1 ? of.name : "");
+    for (const std::string& axis : axes) row.push_back(choice.contains(axis) ? choice.at(axis) : "");
+    row.insert(row.end(), ranked.table.rows[i].begin() + 1, ranked.table.rows[i].end());
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+Sheet ranked_sheet(const report::RankedTable& ranked, std::size_t point) {
   constexpr int longest_reason = 48;
-  Sheet sheet = plain_sheet(ranked.table);
+  if (ranked.tried.empty()) return {};
+  Sheet sheet = plain_sheet(with_axes_apart(ranked));
   for (std::size_t i = 0; i < sheet.rows.size(); ++i) {
     SheetCell& standing = sheet.rows[i].back();
-    if (ranked.standings[i] == Standing::agrees) {
+    const Standing kind = ranked.tried[i]->scores[point].standing;
+    if (kind == Standing::agrees) {
       standing.tone = i == 0 ? Tone::good : Tone::plain;
       continue;
     }
-    for (SheetCell& cell : sheet.rows[i])
-      cell.tone = ranked.standings[i] == Standing::differs ? Tone::bad : Tone::muted;
+    for (SheetCell& cell : sheet.rows[i]) cell.tone = kind == Standing::differs ? Tone::bad : Tone::muted;
     standing.tip = standing.text;
     if (standing.text.size() > longest_reason) standing.text = standing.text.left(longest_reason) + "…";
   }
@@ -58,8 +81,8 @@ TuningView::TuningView(QWidget* parent)
   words->addLayout(buttons);
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(22, 6, 12, 6);
-  row->addLayout(words, 1);
-  row->addWidget(table_, 2);
+  row->addLayout(words, 2);
+  row->addWidget(table_, 5);
   connect(write_, &QPushButton::clicked, this, &TuningView::write_wanted);
   connect(copy_, &QPushButton::clicked, this,
           [this] { QApplication::clipboard()->setText(qs(report::winner_flags(*state().result))); });
@@ -79,7 +102,7 @@ void TuningView::refresh() {
   headline_->setText(qs(report::tuning_headline(*result, point)));
   notes_->setText(qs(joined(report::tuning_notes(*result), " ")));
   notes_->setToolTip(plain_tip(notes_->text()));
-  table_->set_sheet(ranked_sheet(report::configurations_table(*result, point, most_rows)));
+  table_->set_sheet(ranked_sheet(report::configurations_table(*result, point, most_rows), point));
   for (QPushButton* button : {write_, copy_}) button->setEnabled(!report::winner_flags(*result).empty());
 }
 

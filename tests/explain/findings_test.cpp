@@ -162,6 +162,22 @@ TEST(Findings, TheTightestBoundIsTheLimit) {
   EXPECT_EQ(limit("three-loops", "fair"), Resource::chain);
 }
 
+TEST(Findings, WithoutCountersDramIsNoLimitOfAKernelThatReadsItsBuffersManyTimes) {
+  Result result = recorded("causes-no-counters");
+  const auto limit_with_buffers_of = [&](double share_of_bytes_moved) {
+    for (Variant& variant : result.variants) {
+      const Executed& executed = variant.points.at(0).ptx_executed.value();
+      variant.points[0].buffer_bytes = static_cast<std::uint64_t>(
+          share_of_bytes_moved * static_cast<double>(executed.bytes_loaded + executed.bytes_stored));
+    }
+    const Comparison comparison = compare(result, "wider type", 0);
+    return bounds_of(result, comparison.rows[0], work_of(comparison.rows[0])).limit();
+  };
+  EXPECT_EQ(limit_with_buffers_of(1), Resource::dram);
+  EXPECT_EQ(limit_with_buffers_of(0.5), Resource::dram);
+  EXPECT_NE(limit_with_buffers_of(0.1), Resource::dram);
+}
+
 TEST(Findings, TheSectorsOfAsynchronousCopiesAreTheHardwaresAndHoldNoTurnsOfSharedMemory) {
   const Result result = library::open_result("gemm-ladder");
   const Comparison comparison = compare(result, "", 0);

@@ -96,6 +96,12 @@ TEST_F(Pasting, RepairingLeavesTheFileAlone) {
 TEST_F(Pasting, TheBannerAsksForATemplatesArguments) {
   open(folder.put("k.cu", "template <class T> __global__ void k(T* out) { *out = 1; }").string());
   EXPECT_TRUE(banner_says("The template “k” needs its arguments"));
+  open(folder
+           .put("two.cu",
+                "__global__ void plain(int* out) { *out = 1; }\n"
+                "template <int N> __global__ void tiled(int* out) { *out = N; }")
+           .string());
+  EXPECT_TRUE(banner_says("The template “tiled” needs its arguments"));
 }
 
 TEST_F(Pasting, TheBannerSaysThatPointersToPointersCannotBeFilled) {

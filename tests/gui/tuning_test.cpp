@@ -24,6 +24,7 @@ class TuningWindow : public WindowFixture {
 TEST_F(TuningWindow, TheDialogCountsWhatIsTypedAndStaysOpenOnAMistake) {
   open(WARPMETER_TEST_DATA "/tuning/gemm.toml");
   auto* dialog = new TuneDialog(session().draft().texts().parsed, {}, 132, window.get());
+  photograph("tune-dialog", dialog);
   std::optional<TuneRequest> chosen;
   QObject::connect(dialog, &TuneDialog::chosen, [&](const TuneRequest& request) { chosen = request; });
   dialog->open();
@@ -50,6 +51,9 @@ TEST_F(TuningWindow, ARecordedSearchListsTheWrongAndItsWinnerIsCopiedAndWritten)
   EXPECT_FALSE(session().stale());
   EXPECT_EQ(standing(0), "winner");
   EXPECT_THAT(standing(71), testing::StartsWith("wrong: "));
+  const QAbstractItemModel* table = find<SheetView>("Configurations")->model();
+  EXPECT_EQ(table->headerData(1, Qt::Horizontal).toString(), "BM");
+  EXPECT_EQ(table->index(0, 1).data().toString(), "128");
   click("Copy as flags");
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("--set BM=128"));
   click("Write the winner");

@@ -127,6 +127,16 @@ TEST(Pictures, AReductionsTurnsAreDrawnTripByTrip) {
             (4 * 2) + (2 * 4) + 8 + 8 + (8 + 4 + 2 + 1));
 }
 
+TEST(Pictures, ALoopsSetUpIsNoTrip) {
+  const Result result = library::open_result("reduction");
+  const std::vector<Picture> pictures =
+      pictures_of(result, explain::compare(result, result.variants[0].group, 0), {PictureKind::paths, {"shuffled"}});
+  std::vector<std::string> places;
+  for (const auto& row : std::get<PathPicture>(pictures.at(0).content).rows) places.push_back(row.place);
+  places.resize(5);
+  EXPECT_THAT(places, ElementsAre("50", "52, trip 1", "50, trip 1", "52, trip 2", "50, trip 2"));
+}
+
 TEST(Pictures, LoadsThatTheAssemblerMergedShowNoConflictThatTheyDoNotHave) {
   const Result result = library::open_result("matrix-multiply");
   const Variant& tiles = result.variants.back();

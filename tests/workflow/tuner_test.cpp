@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "explain/tuning.hpp"
+#include "explain/wording.hpp"
 #include "formats/experiment_file.hpp"
 #include "formats/figure_style.hpp"
 #include "formats/result_file.hpp"
@@ -14,6 +15,7 @@
 #include "plan/sweep.hpp"
 #include "report/json.hpp"
 #include "report/tuning.hpp"
+#include "sheets/sweep.hpp"
 #include "support/programs.hpp"
 
 namespace warpmeter::workflow {
@@ -86,8 +88,8 @@ class Search : public testing::Test {
     std::set<std::string> digests;
     for (const Configuration& configuration : request.options.configurations) {
       const VariantSpec spec = plan::variant_of(experiment, configuration);
-      Variant& variant =
-          result.variants.emplace_back(Variant{.name = spec.name, .kernel = spec.kernel, .reference = spec.reference});
+      Variant& variant = result.variants.emplace_back(
+          Variant{.name = spec.name, .kernel = spec.kernel, .reference = spec.reference, .work_unit = "items"});
       for (std::size_t index = 0; index < point_count(result.axes); ++index) {
         Point& point = variant.points.emplace_back();
         point.shape =
@@ -228,6 +230,17 @@ TEST_F(Search, EachSizeHasItsBestAndOneChoiceServesAll) {
   EXPECT_EQ(explain::single_choices(*answer.result.tuning).front().tried->configuration.choice.at("B"), "1");
   EXPECT_EQ(answer.result.tuning->allowed, 56);
   EXPECT_THAT(answer.result.axes, ElementsAre(Axis{"n", {"2000", "8000"}}));
+  EXPECT_THAT(explain::sweep_headline(answer.result, sheets::compare_points(answer.result, "")),
+              HasSubstr("best single choice"));
+}
+
+TEST_F(Search, SizesAreChartedByThroughputWhereThereIsOne) {
+  const RunOptions sizes{.sweeps = {{"n", {"2000", "8000"}}}};
+  EXPECT_EQ(sheets::usual_measure(search(two_axes, {}, sizes).result, ""), sheets::Measure::time);
+  Result result = search(std::string(two_axes) + "work.items = 'n'\n", {}, sizes).result;
+  EXPECT_EQ(sheets::usual_measure(result, ""), sheets::Measure::throughput);
+  result.tuning.reset();
+  EXPECT_EQ(sheets::usual_measure(result, ""), sheets::Measure::time);
 }
 
 TEST_F(Search, TheWinnerIsWrittenWithItsBlockAndNothingIsLost) {
