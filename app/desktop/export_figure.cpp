@@ -5,8 +5,10 @@
 #include "export/styling.hpp"
 #include "formats/bundle_file.hpp"
 #include "inside/picture_chart.hpp"
+#include "lesson/course.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
+#include "os/files.hpp"
 #include "outputs/outputs_view.hpp"
 #include "roofline/roofline_view.hpp"
 #include "sweep/sweep_chart.hpp"
@@ -16,8 +18,16 @@
 namespace warpmeter::desktop {
 namespace {
 
+/// An experiment that has a lesson stands for its recording, as in the window.
+Result result_of(const std::string& target) {
+  if (os::extension_of(target) == ".toml" && lesson::has_lesson(target)) {
+    if (auto recording = lesson::current_recording(target, library::open_target(target))) return std::move(*recording);
+  }
+  return library::open_result(target);
+}
+
 gui::ViewState state_for(const Arguments& arguments) {
-  auto result = std::make_shared<const Result>(library::open_result(arguments.target));
+  auto result = std::make_shared<const Result>(result_of(arguments.target));
   const std::vector<std::string> groups = groups_of(*result);
   const std::string group = arguments.group.value_or(groups.front());
   if (std::ranges::find(groups, group) == groups.end())

@@ -33,11 +33,15 @@ void add_instantiations(const VariantSpec& variant, Unit& unit) {
 }
 
 /// Variants that differ only in their template arguments share one compile.
-Unit with_instantiations(const Unit& unit, const std::vector<Unit>& units, const std::vector<VariantSpec>& variants) {
-  Unit shared = unit;
+Unit with_instantiations(std::size_t own, const std::vector<Unit>& units, const std::vector<VariantSpec>& variants) {
+  Unit shared = units[own];
   for (std::size_t i = 0; i < units.size(); ++i) {
-    if (units[i] == unit) add_instantiations(variants[i], shared);
+    if (units[i] == units[own]) add_instantiations(variants[i], shared);
   }
+  // A template that is named without its arguments must not get those of another variant.
+  std::erase_if(shared.instantiations, [&](const std::string& instance) {
+    return std::ranges::count(launches_of(variants[own]), until(instance, "<"), &VariantSpec::kernel) > 0;
+  });
   return shared;
 }
 
@@ -59,8 +63,8 @@ std::string no_single_kernel(const Module& module, const std::string& kernel, co
   }
   if (!matches.empty())
     return fmt::format("{} could mean {}. Write one of these as the kernel.", in_quotes(kernel), joined(names, " or "));
-  return fmt::format("{0} has no kernel {1}. {2} A template needs its arguments, as in {3}<float>.",
-                     module.unit().source, in_quotes(kernel), suggestion(kernel, names), kernel);
+  return fmt::format("{0} has no kernel {1}. {2} A template needs its arguments, in angle brackets.",
+                     module.unit().source, in_quotes(kernel), suggestion(kernel, names));
 }
 
 Built failed_compile(const VariantSpec& spec, const Module& module, std::string_view what) {
@@ -243,8 +247,8 @@ std::vector<Unit> start_building(ModuleCache& cache, const Bundle& bundle, const
   bare.reserve(variants.size());
   for (const VariantSpec& variant : variants) bare.push_back(own_unit(bundle, experiment, variant, arch));
   std::vector<Unit> units;
-  for (const Unit& unit : bare) {
-    units.push_back(with_instantiations(unit, bare, variants));
+  for (std::size_t i = 0; i < bare.size(); ++i) {
+    units.push_back(with_instantiations(i, bare, variants));
     cache.get(units.back());
     cache.get(debug_twin(units.back()));
   }

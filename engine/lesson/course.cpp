@@ -65,9 +65,16 @@ TextFile lesson_beside(const fs::path& toml) {
   return {path.filename().string(), is_file(path) ? read_text_file(path) : ""};
 }
 
-std::optional<fs::path> other_recording(const fs::path& toml, std::string_view recording) {
+std::optional<fs::path> other_recording(const fs::path& toml, const Result& recording) {
   const fs::path path = beside(toml, ".json");
-  return is_file(path) && os::read_file(path) != recording ? std::optional(path) : std::nullopt;
+  try {
+    if (!is_file(path)) return std::nullopt;
+    const Result kept = load_result(path);
+    if (kept.created == recording.created && !outdated(kept, recording.experiment)) return std::nullopt;
+  } catch (const InputError&) {
+    return path;
+  }
+  return path;
 }
 
 void save_lesson(const fs::path& toml, const TextFile& lesson, std::string_view recording) {

@@ -28,8 +28,8 @@ std::vector<std::filesystem::path> files_of(const std::string& target, const Cou
 /// NAME.lesson.toml beside the experiment NAME.toml. Its text is empty where there is no such file. Throws InputError.
 TextFile lesson_beside(const std::filesystem::path& toml);
 
-/// The recording beside the experiment, if saving this one would replace another. Throws InputError.
-std::optional<std::filesystem::path> other_recording(const std::filesystem::path& toml, std::string_view recording);
+/// The recording beside the experiment, if saving this one would replace that of another run, or some other file.
+std::optional<std::filesystem::path> other_recording(const std::filesystem::path& toml, const Result& recording);
 
 /// Writes both beside the experiment. The lesson goes last, so that after a failure it lacks its new step and saving
 /// can be tried again. Throws InputError.

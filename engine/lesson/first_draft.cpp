@@ -104,7 +104,10 @@ void write_texts(StepText& step, GroupKind kind, const Row& slower, const Row& f
     step.why += '.';
     return;
   }
-  step.title = fmt::format("{} or {}?", in_quotes(step.variants.at(0)), in_quotes(step.variants.at(1)));
+  const bool asks_for_all =
+      kind != GroupKind::steps && step.variants.size() > 2 && step.variants.size() <= most_choices;
+  step.title = fmt::format(fmt::runtime(asks_for_all ? "{}, {} or another?" : "{} or {}?"),
+                           in_quotes(step.variants.at(0)), in_quotes(step.variants.at(1)));
   if (kind == GroupKind::steps) {
     step.question = "Which of these two steps takes longer?";
     step.choices = {step.variants[0], step.variants[1]};
@@ -112,8 +115,7 @@ void write_texts(StepText& step, GroupKind kind, const Row& slower, const Row& f
     step.why += fmt::format(", and {} takes {}.", escaped(in_quotes(fast)), figure_text(time, fast));
     return;
   }
-  step.question =
-      step.variants.size() == 2 || step.variants.size() > most_choices ? "Which is faster?" : "Which is fastest?";
+  step.question = asks_for_all ? "Which is fastest?" : "Which is faster?";
   step.why += fmt::format(". {} takes {}, and so is {} as fast.", escaped(in_quotes(fast)), figure_text(time, fast),
                           figure_text(time, slow, fast));
   if (!faster.output.may_win() || !slower.output.may_win()) step.why += " They do not compute the same, though.";

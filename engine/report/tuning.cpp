@@ -170,7 +170,7 @@ RankedTable configurations_table(const Result& result, std::size_t point, std::s
   const Tried* best = right.empty() ? nullptr : right.front();
   const std::vector<const Tried*> tied = explain::ties(tuning, point);
   RankedTable ranked{
-      {{{"Configuration"}, {"GPU time", true}, {"Against the best", true}, {"Throughput", true}, {"Standing"}}}};
+      {{{"Configuration"}, {"GPU time", true}, {"Time / best", true}, {"Throughput", true}, {"Standing"}}}};
   for (const Standing standing : all_values<Standing>()) {
     std::size_t place = 0;
     for (const Tried* tried : standing_so(tuning, point, standing)) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "cuts/timeline.hpp"
 #include "explain/absence.hpp"
 #include "isa/occupancy.hpp"
 #include "sheets/code_profile.hpp"
@@ -24,6 +25,14 @@ std::string why_untraced(const Result& result, const explain::Row& row, std::siz
   return "It has no trace. Run it with cuts on, without printf or -G, and for under half a second.";
 }
 
+std::string why_blocks_are_untimed(const Shape& shape) {
+  if (volume(shape.grid) <= cuts::most_timed_blocks)
+    return "Its blocks were not timed: the launch is too short for the GPU's clock.";
+  return fmt::format("Its {} blocks were not timed: the limit is {}.",
+                     grouped(static_cast<std::uint64_t>(volume(shape.grid))),
+                     grouped(static_cast<std::uint64_t>(cuts::most_timed_blocks)));
+}
+
 /// Those of the first traced warp of each launch.
 std::vector<const TracedAccess*> first_accesses(const explain::Row& row) {
   std::vector<const TracedAccess*> accesses;
@@ -34,13 +43,13 @@ std::vector<const TracedAccess*> first_accesses(const explain::Row& row) {
   return accesses;
 }
 
-/// The first that runs one of the lines, or else the longest.
-std::size_t launch_to_show(const explain::Row& row, std::span<const SourceLine> lines) {
+/// The first that runs one of the lines.
+std::optional<std::size_t> launch_with(const explain::Row& row, std::span<const SourceLine> lines) {
   for (std::size_t launch = 0; row.code() && launch < row.variant->listed_launches(); ++launch) {
     const std::vector<PtxLine>& ptx = row.code(launch)->ptx;
     if (std::ranges::find_first_of(ptx, lines, {}, &PtxLine::source) != ptx.end()) return launch;
   }
-  return row.variant->main_launch();
+  return std::nullopt;
 }
 
 std::string_view what_runs_out(isa::OccupancyLimit limit) {
@@ -125,15 +134,14 @@ class PictureMaker {
   Picture of(const explain::Row& row, std::size_t side) {
     Picture picture{row.variant, row.output.is_wrong(), {}, why_untraced(*result_, row, point_)};
     if (!row.code() || !result_->device || row.error()) return picture;
-    const std::size_t launch = launch_to_show(row, choice_->lines);
+    const std::size_t launch = launch_with(row, choice_->lines).value_or(row.variant->main_launch());
     const Shape& shape = row.point->launch(launch).shape;
     const auto occupancy = isa::occupancy_of(*result_->device, *row.code(launch), shape);
     const Trace* trace = row.point->traces.empty() ? nullptr : &row.point->traces[launch];
     if (choice_->kind == PictureKind::occupancy) {
       if (occupancy) show_occupancy(*result_->device, *row.code(launch), shape, *occupancy, picture);
     } else if (trace != nullptr && choice_->kind == PictureKind::blocks) {
-      picture.verdict =
-          "Its blocks were not timed: the launch is too short for the GPU's clock, or has over 262,144 of them.";
+      picture.verdict = why_blocks_are_untimed(shape);
       if (occupancy && trace->timeline) show_blocks(*result_->device, shape, *occupancy, *trace->timeline, picture);
     } else if (trace != nullptr && !trace->warps.empty()) {
       picture.warps = trace->warps.size();
@@ -150,7 +158,7 @@ class PictureMaker {
   std::size_t point_;
   const PictureChoice* choice_;
   std::array<TracedWarp, 2> warps_;
-  const TracedAccess* shown_ = nullptr;
+  ShownAccess shown_;
 };
 
 }  // namespace
@@ -160,6 +168,10 @@ std::vector<Picture> pictures_of(const Result& result, const explain::Comparison
   if (comparison.rows.empty()) return {};
   const CodePair usual = usual_pair(comparison, choice.kind);
   std::array places{usual.left, usual.right};
+  const auto has_line = [&](const explain::Row& row) { return launch_with(row, choice.lines).has_value(); };
+  if (const auto holder = std::ranges::find_if(comparison.rows, has_line);
+      holder != comparison.rows.end() && !has_line(comparison.rows[places[0]]) && !has_line(comparison.rows[places[1]]))
+    places[1] = static_cast<std::size_t>(holder - comparison.rows.begin());
   for (std::size_t side = 0; side < places.size(); ++side) {
     const auto named = std::ranges::find(comparison.rows, choice.variants.at(side),
                                          [](const explain::Row& row) { return row.variant->name; });
@@ -225,9 +237,10 @@ std::string_view picture_key(PictureKind kind) {
       "In one turn, shared memory serves one word from each of its 32 banks. Threads that want other words of a bank "
       "wait.",
       "A warp runs one path at a time, from the top down. Each square is a thread, and an empty one waits.",
-      "Each row is an SM, and each bar a wave of blocks; a paler one is not full. Below: the blocks at work on the "
+      "Each row is an SM. A bar is blocks that ran together, and is paler if few. Below: the blocks at work on the "
       "whole GPU.",
-      "Each piece is one block. The dashed one would be the next, and does not fit."};
+      "Each piece is one block. The dashed one would be the next, and does not fit. Shared memory includes what CUDA "
+      "reserves."};
   return keys.at(static_cast<std::size_t>(kind));
 }
 

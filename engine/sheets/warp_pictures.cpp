@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <utility>
 
 #include "isa/classes.hpp"
@@ -29,7 +30,11 @@ std::string access_label(const TracedAccess& access) {
   const std::string what = access.shared
                                ? fmt::format("shared {}", access.stores ? "store" : "load")
                                : fmt::format("{} {}", access.stores ? "store to" : "load of", in_quotes(access.buffer));
-  return fmt::format("Line {}: {}, {} a thread", access.source.line, what, some(access.bytes, "byte"));
+  return fmt::format("Line {}: {}", access.source.line, what);
+}
+
+std::string label_with_width(const TracedAccess& access) {
+  return fmt::format("{}, {} a thread", access_label(access), some(access.bytes, "byte"));
 }
 
 std::string warp_label(const TracedWarp& warp) {
@@ -147,38 +152,43 @@ double waste_of(const TracedAccess& access) {
   return sum / static_cast<double>(access.executions.size());
 }
 
-const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side,
-                                const TracedAccess* other, Picture& picture) {
+ShownAccess show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side, ShownAccess other,
+                        Picture& picture) {
   const bool shared = choice.kind == PictureKind::banks;
   std::vector<const TracedAccess*> all;
   for (const TracedAccess& access : warp.accesses) {
     if (access.shared != shared) continue;
     all.push_back(&access);
-    picture.accesses.push_back(access_label(access));
+    const bool is_alone = std::ranges::count(warp.accesses, access_label(access), access_label) == 1;
+    picture.accesses.push_back(is_alone ? access_label(access) : label_with_width(access));
   }
   if (all.empty()) {
     picture.verdict = fmt::format("This warp makes no plain load or store in {} memory.", shared ? "shared" : "global");
-    return nullptr;
+    return {};
   }
   const auto rank = [&](const TracedAccess* each) {
-    const bool is_counterpart = other != nullptr && each->stores == other->stores && each->buffer == other->buffer;
+    const TracedAccess* match = other.access;
+    const bool is_counterpart = match != nullptr && each->stores == match->stores && each->buffer == match->buffer;
+    const bool repeats_alike = is_counterpart && (each->executions.size() > 1) == (match->executions.size() > 1);
     const auto lanes =
         std::ranges::count_if(each->executions.front(), [](const auto& address) { return address.has_value(); });
-    return std::tuple(std::ranges::count(choice.lines, each->source) > 0, is_counterpart, waste_of(*each), lanes);
+    return std::tuple(std::ranges::count(choice.lines, each->source) > 0, is_counterpart, waste_of(*each),
+                      repeats_alike, lanes);
   };
   picture.access = choice.accesses.at(side).value_or(all.size());
   if (picture.access >= all.size())
     picture.access = static_cast<std::size_t>(std::ranges::max_element(all, {}, rank) - all.begin());
   const TracedAccess& access = *all[picture.access];
   picture.line = access.source;
-  const auto costliest = std::ranges::max_element(
-      access.executions, {}, [&](const LaneAddresses& lanes) { return cost_of(access, lanes).first; });
   picture.trips = access.executions.size();
-  picture.trip = std::min(choice.trip.value_or(costliest - access.executions.begin()), picture.trips - 1);
-  picture.subject =
-      fmt::format("{} · {} · trip {}", picture.accesses[picture.access], warp_label(warp), picture.trip + 1);
+  const std::size_t costliest = std::ranges::max(
+      std::views::iota(std::size_t{0}, picture.trips), {},
+      [&](std::size_t i) { return std::pair(cost_of(access, access.executions[i]).first, i == other.execution); });
+  picture.trip = std::min(choice.trip.value_or(costliest), picture.trips - 1);
+  // It is no trip: a line with two loads makes two executions in each.
+  picture.subject = fmt::format("{} · {} · execution {}", label_with_width(access), warp_label(warp), picture.trip + 1);
   (shared ? show_banks : show_sectors)(access, access.executions[picture.trip], picture);
-  return &access;
+  return {&access, picture.trip};
 }
 
 void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice& choice, Picture& picture) {

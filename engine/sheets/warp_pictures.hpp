@@ -14,9 +14,14 @@ std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const La
 /// Its cost over the least, on average.
 double waste_of(const TracedAccess& access);
 
-/// `other` is the access that the first side shows. Returns the one that this side does.
-const TracedAccess* show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side,
-                                const TracedAccess* other, Picture& picture);
+struct ShownAccess {
+  const TracedAccess* access = nullptr;
+  std::size_t execution = 0;
+};
+
+/// `other` is what the first side shows, which this one matches where it has the choice.
+ShownAccess show_access(const TracedWarp& warp, const PictureChoice& choice, std::size_t side, ShownAccess other,
+                        Picture& picture);
 void show_path(const Bundle& bundle, const TracedWarp& warp, const PictureChoice& choice, Picture& picture);
 
 }  // namespace warpmeter::sheets

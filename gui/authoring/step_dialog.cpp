@@ -185,12 +185,11 @@ bool StepDialog::save(const std::filesystem::path& toml) {
   };
   const auto clear_recording = [&](workflow::Overwrite overwrite) {
     checked_lesson();
-    const auto other = lesson::other_recording(toml, recording);
+    const auto other = lesson::other_recording(toml, *state_.result);
     if (!other || overwrite == workflow::Overwrite::allow) return;
     throw workflow::NeedsConsent(
         other->string() +
-        " exists, and would be replaced by the figures on show. Every step of the lesson would "
-        "then be given with these.");
+        " exists, and would be replaced by the figures on show. All steps would then use these figures.");
   };
   const auto write = [&](workflow::Overwrite overwrite) {
     const TextFile lesson = checked_lesson();

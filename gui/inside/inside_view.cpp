@@ -16,7 +16,7 @@ InsideView::InsideView(QWidget* parent)
       chart_(named(new PictureChart, "Picture")),
       kind_(choice_box("Kind of picture", 17)),
       warp_(named(new QSpinBox, "Traced warp")),
-      trip_(named(new QSpinBox, "Trip")),
+      trip_(named(new QSpinBox, "Execution or page")),
       sides_{make_side(0, "Left"), make_side(1, "Right")} {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
@@ -113,7 +113,7 @@ void InsideView::show_steps(const std::vector<sheets::Picture>& pictures) {
       pictures.empty() ? none : *std::ranges::max_element(pictures, {}, &sheets::Picture::warps);
   const sheets::Picture& most_trips =
       pictures.empty() ? none : *std::ranges::max_element(pictures, {}, &sheets::Picture::trips);
-  trip_->setPrefix(choice().kind == PictureKind::paths ? "Page " : "Trip ");
+  trip_->setPrefix(choice().kind == PictureKind::paths ? "Page " : "Execution ");
   offer(warp_, most_warps.warps, choice().warp);
   offer(trip_, most_trips.trips, most_trips.trip);
 }

@@ -157,7 +157,9 @@ void SweepChart::draw_occupancy() {
     const auto reading = sheets::occupancy_reading(*state().result, points_[column].rows[row_]);
     theoretical->addData(static_cast<double>(column), reading ? reading->theoretical.share : qQNaN());
     achieved->addData(static_cast<double>(column), reading ? reading->achieved.value_or(qQNaN()) : qQNaN());
-    if (reading && points_[column].point == state().point) note += " · here " + qs(reading->limit_text());
+    if (reading && points_[column].point == state().point)
+      note += reading->theoretical.share >= 1 ? QString(" · here it can reach 100%")
+                                              : " · here " + qs(reading->limit_text());
   }
   add_text(wrapped(note, ui_font(12), 0.5 * width(), 1), QPointF(width() - 15, 2), Qt::AlignRight | Qt::AlignTop,
            ui_font(12), theme().muted);

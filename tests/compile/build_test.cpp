@@ -64,6 +64,12 @@ TEST_F(Build, ABadVariantFailsAlone) {
   EXPECT_TRUE(says(built[5].error.value_or(""), {"A template needs its arguments"}));
 }
 
+TEST_F(Build, ATemplateDoesNotTakeAnotherVariantsArguments) {
+  const auto built = build(kinds, variant("tile<1>") + variant("tile"));
+  EXPECT_TRUE(built[0].module);
+  EXPECT_TRUE(says(built[1].error.value_or(""), {"A template needs its arguments"}));
+}
+
 TEST_F(Build, ACompileErrorNamesTheUsersFileAndLine) {
   const auto built =
       build_files({{"src/k.cu", "#include \"../inc/a.h\"\n"}, {"inc/a.h", "\n\n__device__ int f() { return oops; }"}});

@@ -27,8 +27,8 @@ TEST_F(InsideWindow, AFindingLeadsToItsPictureAndTheBoxesStepThroughIt) {
   EXPECT_THAT(left().verdict, HasSubstr("32 sectors"));
   photograph("inside-sectors");
   QTest::keyClick(find<QSpinBox>("Traced warp"), Qt::Key_Up);
-  QTest::keyClick(find<QSpinBox>("Trip"), Qt::Key_Up);
-  EXPECT_THAT(left().subject, HasSubstr("block 8,192, warp 4 · trip 2"));
+  QTest::keyClick(find<QSpinBox>("Execution or page"), Qt::Key_Up);
+  EXPECT_THAT(left().subject, HasSubstr("block 8,192, warp 4 · execution 2"));
   choose("Left picture's variant", "tile 32 wide");
   choose("Kind of picture", "Threads onto banks");
   EXPECT_EQ(left().verdict, "32 turns, where 1 would do");

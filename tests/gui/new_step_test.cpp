@@ -7,6 +7,7 @@
 #include "editor/editor_tabs.hpp"
 #include "lesson/page.hpp"
 #include "library/library.hpp"
+#include "os/process.hpp"
 #include "presenter/slide_view.hpp"
 #include "report/json.hpp"
 #include "support/capped.hpp"
@@ -126,6 +127,12 @@ TEST_F(NewStep, ABuiltInBecomesALessonThatPlaysWithNoGpu) {
   const std::string words = find<SlideView>("Slide")->accessibleDescription().toStdString();
   EXPECT_TRUE(says(words, {"Recorded on", "× as fast"}));
   EXPECT_FALSE(says(words, {"before the last edit"}));
+
+  folder.put("mine.toml", with_figure_style({"mine.toml", file("mine.toml")}, {.title = "Figure 3"}).text);
+  os::run({.arguments = {(os::program_folder() / "warpmeter").string(), "--export", "f.svg", "mine.toml"},
+           .folder = folder.path()},
+          std::chrono::minutes(1));
+  EXPECT_TRUE(says(file("f.svg"), {"Figure 3", "tile 33 wide"}));
 }
 
 TEST_F(NewStep, StartsFromTheGroupThePointAndTheSweepOnShow) {
@@ -216,6 +223,9 @@ TEST_F(NewStep, AddsToALessonAndAsksBeforeReplacingEachFile) {
   save({"mine.lesson.toml", "allow", "allow"});
   begin();
   EXPECT_TRUE(says(label("Step files"), {"step 3 to mine.lesson.toml"}));
+  session().set_figure_style({.grey = true});
+  replying({}, [&] { find<QDialog>("New lesson step")->reject(); });
+  begin();
   save();
   session().open_result(saved().recording);
   begin();

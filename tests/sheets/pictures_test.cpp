@@ -127,6 +127,17 @@ TEST(Pictures, AReductionsTurnsAreDrawnTripByTrip) {
             (4 * 2) + (2 * 4) + 8 + 8 + (8 + 4 + 2 + 1));
 }
 
+TEST(Pictures, ALineBringsItsVariantAndTheOtherSideShowsTheMatchingAccess) {
+  const Result result = library::open_result("reduction");
+  const explain::Comparison comparison = explain::compare(result, result.variants[0].group, 0);
+  EXPECT_EQ(pictures_of(result, comparison, {.kind = PictureKind::banks, .lines = {{0, 40}}}).at(1).variant->name,
+            "halves");
+  const std::vector<Picture> pictures = pictures_of(result, comparison, {PictureKind::banks, {"packed", "halves"}});
+  EXPECT_EQ(pictures.at(0).line.line, 30);
+  EXPECT_EQ(pictures.at(1).line.line, 40);
+  EXPECT_EQ(pictures[0].trip, pictures[1].trip);
+}
+
 TEST(Pictures, ALoopsSetUpIsNoTrip) {
   const Result result = library::open_result("reduction");
   const std::vector<Picture> pictures =
