@@ -18,6 +18,7 @@ stats::Interval allowing_for_clocks(stats::Interval ratio, const Timing& a, cons
 }
 
 const Timing* slowed_timing(const Result& result, const Comparison& comparison) {
+  if (!result.device) return nullptr;
   const Timing* slowest = nullptr;
   for (const Row& row : comparison.rows) {
     const auto& timing = row.point->timing;

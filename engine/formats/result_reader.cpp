@@ -35,6 +35,8 @@ void check_limits(dom::element value, int depth, std::size_t& containers) {
 
 /// The root points into `parser`.
 std::optional<dom::element> root_of(std::string_view text, dom::parser& parser) {
+  // An empty view may have no address, and simdjson would copy from it.
+  if (text.empty()) return std::nullopt;
   dom::element root;
   const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root);
   if (error == simdjson::DEPTH_ERROR) refuse_depth();

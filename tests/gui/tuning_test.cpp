@@ -44,7 +44,6 @@ TEST_F(TuningWindow, TheDialogCountsWhatIsTypedAndStaysOpenOnAMistake) {
 
 TEST_F(TuningWindow, ARecordedSearchListsTheWrongAndItsWinnerIsCopiedAndWritten) {
   open(WARPMETER_TEST_DATA "/tuning/planted.json");
-  ASSERT_TRUE(eventually([&] { return session().state().result != nullptr; }));
   auto* tabs = find<QTabBar>("Views");
   QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tabs->count() - 2).center());
   photograph("tuning");

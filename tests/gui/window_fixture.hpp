@@ -32,6 +32,11 @@ class WindowFixture : public testing::Test {
     }));
     window->start(target.empty() ? "three-loops" : target);
     ASSERT_TRUE(eventually([&] { return session().diagnosis() && !session().busy(); }));
+    // A result is read in the background, while the first built-in is on show.
+    const auto is_read = [&] {
+      return (session().builtin().empty() && session().state().result) || !session().problem().empty();
+    };
+    ASSERT_TRUE(!target.ends_with(".json") || eventually(is_read));
   }
 
   void TearDown() override {

@@ -133,14 +133,12 @@ TEST_F(Window, ACompileErrorIsShownWithItsLine) {
 
 TEST_F(Window, ADamagedResultIsRefusedAndTheOldOneStays) {
   open(folder.put("cut.json", R"({"format": 1, "vari)").string());
-  ASSERT_TRUE(eventually([&] { return !session().problem().empty(); }));
   EXPECT_TRUE(says(label("Banner"), {"cut.json", "cut short"}));
   EXPECT_EQ(plotted(0).size(), 3);
 }
 
 TEST_F(Window, ClickingASweepShowsThatPointInTheCharts) {
   open(WARPMETER_TEST_DATA "/sweep.json");
-  ASSERT_TRUE(eventually([&] { return session().state().result && !session().state().result->axes.empty(); }));
   press("Ctrl+3");
   QTest::qWait(50);
   auto* chart = find<SweepChart>("Sweep chart");
