@@ -40,6 +40,13 @@ std::optional<Result> recording_of(const std::string& target) {
   return is_file(path) ? std::optional(load_result(path)) : std::nullopt;
 }
 
+bool holds_run_of(const fs::path& file, const Result& result) try {
+  const Result kept = load_result(file);
+  return kept.created == result.created && !outdated(kept, result.experiment);
+} catch (const InputError&) {
+  return false;
+}
+
 }  // namespace
 
 bool has_lesson(const std::string& target) {
@@ -67,14 +74,7 @@ TextFile lesson_beside(const fs::path& toml) {
 
 std::optional<fs::path> other_recording(const fs::path& toml, const Result& recording) {
   const fs::path path = beside(toml, ".json");
-  try {
-    if (!is_file(path)) return std::nullopt;
-    const Result kept = load_result(path);
-    if (kept.created == recording.created && !outdated(kept, recording.experiment)) return std::nullopt;
-  } catch (const InputError&) {
-    return path;
-  }
-  return path;
+  return is_file(path) && !holds_run_of(path, recording) ? std::optional(path) : std::nullopt;
 }
 
 void save_lesson(const fs::path& toml, const TextFile& lesson, std::string_view recording) {

@@ -120,6 +120,7 @@ TEST(Pictures, AReductionsTurnsAreDrawnTripByTrip) {
   const TracedAccess& store = *std::ranges::find_if(
       warp.accesses, [](const TracedAccess& each) { return each.source.line == 30 && each.stores; });
   std::vector<std::size_t> turns;
+  turns.reserve(store.executions.size());
   for (const LaneAddresses& lanes : store.executions) turns.push_back(cost_of(store, lanes).first);
   EXPECT_THAT(turns, ElementsAre(2, 4, 8, 8));
   // In a block of 256, four warps make the first trip and two the second. The last four take 8, 4, 2 and 1 turns.
