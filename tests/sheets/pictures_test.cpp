@@ -87,16 +87,20 @@ std::map<AccessPlace, Drawn> drawn_for(const Variant& variant) {
   return drawn;
 }
 
-void expect_as_counted(const Drawn& drawn, const Counted& counted) {
+/// The executions that no trace holds, and that cost less than any in it.
+std::uint64_t cheaper_executions(const std::string& built_in, const Variant& variant, const Counted& counted) {
+  // In a last trip, the indices are clamped to one element.
+  if (built_in == "latency-hiding" && variant.name == "8 loads") return 1792;
+  // Whole warps sit out a tree's later trips. The next test has the exact count for one.
+  const bool some_sit_out = counted.executions.enabled < warp_lanes * counted.executions.warps;
+  return built_in == "reduction" && some_sit_out ? counted.executions.warps : 0;
+}
+
+void expect_as_counted(const Drawn& drawn, const Counted& counted, std::uint64_t cheaper) {
   ASSERT_GT(counted.executions.warps, 0);
-  const double mean = counted.cost / static_cast<double>(counted.executions.warps);
-  EXPECT_LE(mean, *drawn.costs.rbegin());
+  EXPECT_GE(counted.cost, *drawn.costs.begin() * static_cast<double>(counted.executions.warps - cheaper));
+  EXPECT_LE(counted.cost, *drawn.costs.rbegin() * static_cast<double>(counted.executions.warps));
   EXPECT_THAT(counted.cost / counted.least, AllOf(Ge(*drawn.wastes.begin()), Le(*drawn.wastes.rbegin())));
-  // An execution costs less where threads sit it out. So does a last trip whose indices are clamped to one element,
-  // which is 1,792 of the 263,936 in latency-hiding's "8 loads".
-  if (counted.executions.enabled == warp_lanes * counted.executions.warps) {
-    EXPECT_GE(mean, 0.99 * *drawn.costs.begin());
-  }
 }
 
 TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCountedInEveryBuiltIn) {
@@ -105,7 +109,8 @@ TEST(Pictures, TheSectorsAndTurnsDrawnAreWhatTheHardwareCountedInEveryBuiltIn) {
     for (const Variant& variant : library::open_result(entry.name).variants) {
       for (const auto& [place, drawn] : drawn_for(variant)) {
         SCOPED_TRACE(fmt::format("{}, {}, line {}", entry.name, variant.name, std::get<SourceLine>(place).line));
-        expect_as_counted(drawn, counted_for(variant, place));
+        const Counted counted = counted_for(variant, place);
+        expect_as_counted(drawn, counted, cheaper_executions(entry.name, variant, counted));
         ++compared;
       }
     }
