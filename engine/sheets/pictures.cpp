@@ -237,8 +237,8 @@ std::string_view picture_key(PictureKind kind) {
       "In one turn, shared memory serves one word from each of its 32 banks. Threads that want other words of a bank "
       "wait.",
       "A warp runs one path at a time, from the top down. Each square is a thread, and an empty one waits.",
-      "Each row is an SM. A bar is blocks that ran together, and is paler if few. Below: the blocks at work on the "
-      "whole GPU.",
+      "Each row is an SM, and each bar blocks that ran together. Bars alternate in shade, and fade if not full. "
+      "Below: all blocks at work.",
       "Each piece is one block. The dashed one would be the next, and does not fit. Shared memory includes what CUDA "
       "reserves."};
   return keys.at(static_cast<std::size_t>(kind));
