@@ -11,17 +11,6 @@ namespace {
 
 using Lanes = std::span<const std::optional<std::uint64_t>>;
 
-/// The distinct units of that size in which the addresses lie.
-std::vector<std::uint64_t> units_of(Lanes lanes, std::uint64_t bytes) {
-  std::vector<std::uint64_t> units;
-  for (const auto& address : lanes) {
-    if (address) units.push_back(*address / bytes);
-  }
-  std::ranges::sort(units);
-  units.erase(std::ranges::unique(units).begin(), units.end());
-  return units;
-}
-
 double sectors_for(std::size_t bytes) { return std::ceil(static_cast<double>(bytes) / sector_bytes); }
 
 Pattern global_execution(Lanes lanes, std::uint32_t bytes) {
@@ -51,6 +40,16 @@ Pattern average(std::span<const ptx::WarpValues> executions, const Cost& cost) {
 }
 
 }  // namespace
+
+std::vector<std::uint64_t> units_of(Lanes lanes, std::uint64_t bytes) {
+  std::vector<std::uint64_t> units;
+  for (const auto& address : lanes) {
+    if (address) units.push_back(*address / bytes);
+  }
+  std::ranges::sort(units);
+  units.erase(std::ranges::unique(units).begin(), units.end());
+  return units;
+}
 
 Pattern global_pattern(std::span<const ptx::WarpValues> executions, std::uint32_t bytes) {
   return average(executions, [&](Lanes lanes) { return global_execution(lanes, bytes); });

@@ -13,6 +13,9 @@ struct Pattern {
   [[nodiscard]] double wasted() const { return actual - ideal; }
 };
 
+/// The distinct units of that size in which the addresses lie, in order.
+std::vector<std::uint64_t> units_of(std::span<const std::optional<std::uint64_t>> lanes, std::uint64_t bytes);
+
 /// Each lane accesses that many bytes.
 Pattern global_pattern(std::span<const ptx::WarpValues> executions, std::uint32_t bytes);
 Pattern shared_pattern(std::span<const ptx::WarpValues> executions, std::uint32_t bytes);

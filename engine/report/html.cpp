@@ -83,7 +83,7 @@ std::string group_html(const Result& result, const explain::Comparison& comparis
 std::string tuning_html(const Result& result, std::size_t point) {
   constexpr std::size_t most_rows = 12;
   if (!result.tuning) return {};
-  std::string html = fmt::format("<section class=\"tuning\"><h2>{}</h2>\n", html_text(tuning_headline(result, point)));
+  std::string html = fmt::format("<section><h2>{}</h2>\n", html_text(tuning_headline(result, point)));
   for (const std::string& note : tuning_notes(result)) html += paragraph("text", note);
   html += as_html(configurations_table(result, point, most_rows).table);
   if (!result.axes.empty()) html += as_html(sizes_table(result));

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 
+#include "cuts/patterns.hpp"
 #include "isa/classes.hpp"
 #include "text/strings.hpp"
 #include "text/units.hpp"
@@ -14,13 +15,7 @@
 namespace warpmeter::sheets {
 namespace {
 
-std::set<std::uint64_t> units_touched(const LaneAddresses& lanes, std::uint64_t size) {
-  std::set<std::uint64_t> units;
-  for (const auto& address : lanes) {
-    if (address) units.insert(*address / size);
-  }
-  return units;
-}
+using cuts::units_of;
 
 std::string some(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
@@ -42,11 +37,12 @@ std::string warp_label(const TracedWarp& warp) {
 }
 
 void show_sectors(const TracedAccess& access, const LaneAddresses& lanes, Picture& picture) {
-  const std::set<std::uint64_t> lines = units_touched(lanes, cache_line_bytes);
-  const SectorPicture sectors{lanes, access.bytes, {lines.begin(), lines.end()}, units_touched(lanes, sector_bytes)};
-  picture.verdict = fmt::format(
-      "{} in {}: {} of {} bytes are used", some(sectors.sectors.size(), "sector"), some(lines.size(), "cache line"),
-      grouped(units_touched(lanes, 1).size() * access.bytes), grouped(sectors.sectors.size() * sector_bytes));
+  const std::vector<std::uint64_t> lines = units_of(lanes, cache_line_bytes);
+  const std::vector<std::uint64_t> moved = units_of(lanes, sector_bytes);
+  const SectorPicture sectors{lanes, access.bytes, lines, {moved.begin(), moved.end()}};
+  picture.verdict = fmt::format("{} in {}: {} of {} bytes are used", some(sectors.sectors.size(), "sector"),
+                                some(lines.size(), "cache line"), grouped(units_of(lanes, 1).size() * access.bytes),
+                                grouped(sectors.sectors.size() * sector_bytes));
   picture.content = sectors;
 }
 
@@ -137,8 +133,8 @@ TracedWarp as_assembled(TracedWarp warp, const Code& code) {
 
 std::pair<std::size_t, std::size_t> cost_of(const TracedAccess& access, const LaneAddresses& lanes) {
   if (!access.shared)
-    return {units_touched(lanes, sector_bytes).size(),
-            ((units_touched(lanes, 1).size() * access.bytes) + sector_bytes - 1) / sector_bytes};
+    return {units_of(lanes, sector_bytes).size(),
+            ((units_of(lanes, 1).size() * access.bytes) + sector_bytes - 1) / sector_bytes};
   const isa::BankTurns served = isa::bank_turns(lanes, access.bytes, !access.stores);
   return {served.turns, served.ideal};
 }

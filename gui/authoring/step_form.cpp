@@ -105,9 +105,13 @@ void StepForm::write_into(lesson::StepText& step) const {
   for (const QString& choice : choices()) step.choices.push_back(choice.toStdString());
   step.answer = step.choices.empty() ? "" : answer_->currentText().toStdString();
   step.chart = static_cast<lesson::ChartKind>(chart_->currentIndex());
+  if (picture_->currentIndex() == 0) {
+    step.picture.reset();
+    return;
+  }
+  // Another kind of picture has other warps and accesses to choose from.
   const auto kind = static_cast<sheets::PictureKind>(picture_->currentIndex() - 1);
   if (!step.picture || step.picture->kind != kind) step.picture = {kind};
-  if (picture_->currentIndex() == 0) step.picture.reset();
 }
 
 }  // namespace warpmeter::gui
