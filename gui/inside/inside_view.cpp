@@ -17,23 +17,27 @@ InsideView::InsideView(QWidget* parent)
       kind_(choice_box("Kind of picture", 17)),
       warp_(named(new QSpinBox, "Traced warp")),
       trip_(named(new QSpinBox, "Execution or page")),
+      controls_(new QHBoxLayout),
       sides_{make_side(0, "Left"), make_side(1, "Right")} {
   setBackgroundRole(QPalette::Base);
   setAutoFillBackground(true);
   for (const PictureKind kind : all_values<PictureKind>()) kind_->addItem(qs(sheets::picture_title(kind)));
   warp_->setPrefix("Traced warp ");
   warp_->setToolTip("The grid's first warp, one in its middle, and its last");
-  auto* controls = new QHBoxLayout;
-  for (QWidget* each : std::initializer_list<QWidget*>{kind_, warp_, trip_}) controls->addWidget(each);
+  auto* steps = new QHBoxLayout;
+  for (QWidget* each : std::initializer_list<QWidget*>{kind_, warp_, trip_}) steps->addWidget(each);
+  steps->addStretch();
+  auto* sides = new QHBoxLayout;
   for (const auto& [variant, access] : sides_) {
-    controls->addSpacing(12);
-    controls->addWidget(variant, 2);
-    controls->addWidget(access, 3);
+    if (sides->count() > 0) sides->addSpacing(12);
+    sides->addWidget(variant, 2);
+    sides->addWidget(access, 3);
   }
-  controls->addStretch();
+  controls_->addLayout(steps);
+  controls_->addLayout(sides, 1);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(22, 6, 22, 4);
-  column->addLayout(controls);
+  column->addLayout(controls_);
   column->addWidget(chart_, 1);
   connect(kind_, &QComboBox::activated, this, [this](int index) {
     change([=](PictureChoice& choice) {
@@ -41,7 +45,7 @@ InsideView::InsideView(QWidget* parent)
     });
   });
   connect(warp_, &QSpinBox::valueChanged, this,
-          [this](int value) { change([=](PictureChoice& choice) { choice.warp = value - 1; }); });
+          [this](int value) { step_to_warp(static_cast<std::size_t>(value - 1)); });
   connect(trip_, &QSpinBox::valueChanged, this,
           [this](int value) { change([=](PictureChoice& choice) { choice.trip = value - 1; }); });
 }
@@ -65,6 +69,12 @@ InsideView::SideBoxes InsideView::make_side(std::size_t side, const QString& nam
   return boxes;
 }
 
+void InsideView::resizeEvent(QResizeEvent* event) {
+  constexpr int one_row = 1000;
+  controls_->setDirection(width() < one_row ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  ResultView::resizeEvent(event);
+}
+
 PictureChoice InsideView::choice() const { return chart_->choice(); }
 
 void InsideView::show_picture(PictureChoice choice) {
@@ -75,6 +85,20 @@ void InsideView::show_picture(PictureChoice choice) {
 void InsideView::change(const std::function<void(PictureChoice&)>& edit) {
   edit(chart_->choice());
   set_state(state());
+}
+
+// Another warp may make other accesses, so the one on show is found again by its name.
+void InsideView::step_to_warp(std::size_t warp) {
+  const std::vector<sheets::Picture> before = chart_->pictures();
+  change([=](PictureChoice& choice) { choice.warp = warp; });
+  change([&](PictureChoice& choice) {
+    for (std::size_t side = 0; side < before.size(); ++side) {
+      if (before[side].accesses.empty()) continue;
+      const std::vector<std::string>& names = chart_->pictures().at(side).accesses;
+      const auto same = std::ranges::find(names, before[side].accesses[before[side].access]);
+      choice.accesses.at(side) = same == names.end() ? std::nullopt : std::optional(same - names.begin());
+    }
+  });
 }
 
 void InsideView::refresh() {

@@ -3,6 +3,7 @@
 #include "sheets/pictures.hpp"
 #include "view/result_view.hpp"
 
+class QBoxLayout;
 class QComboBox;
 class QSpinBox;
 
@@ -20,6 +21,7 @@ class InsideView : public ResultView {
 
  protected:
   void refresh() override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   struct SideBoxes {
@@ -29,12 +31,14 @@ class InsideView : public ResultView {
 
   SideBoxes make_side(std::size_t side, const QString& name);
   void change(const std::function<void(sheets::PictureChoice&)>& edit);
+  void step_to_warp(std::size_t warp);
   void show_steps(const std::vector<sheets::Picture>& pictures);
 
   PictureChart* chart_;
   QComboBox* kind_;
   QSpinBox* warp_;
   QSpinBox* trip_;
+  QBoxLayout* controls_;
   std::array<SideBoxes, 2> sides_;
   std::pair<std::string, std::string> subject_;  ///< The experiment and the group that the choice is for.
 };

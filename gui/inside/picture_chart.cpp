@@ -27,6 +27,37 @@ class Drawing final : public QCPAbstractItem {
   std::function<void(QPainter&)> paint_;
 };
 
+/// One text for each side, on as many lines as the longest needs.
+class SideText {
+ public:
+  SideText(const std::vector<sheets::Picture>& pictures, std::string sheets::Picture::* text, QFont font, double width)
+      : text_(text), font_(std::move(font)), width_(width) {
+    for (const sheets::Picture& picture : pictures) lines_ = std::max(lines_, lines_of(picture).size());
+  }
+
+  /// Takes its height from the top of the box.
+  void draw(QPainter& painter, const sheets::Picture& picture, const QColor& colour, QRectF& box) const {
+    const double pitch = QFontMetricsF(font_).lineSpacing();
+    QRectF line(box.topLeft(), QSizeF(width_, pitch));
+    painter.setPen(colour);
+    for (const QString& words : lines_of(picture)) {
+      draw_text(painter, words, font_, line);
+      line.translate(0, pitch);
+    }
+    box.adjust(0, (pitch * static_cast<double>(lines_)) + 3, 0, 0);
+  }
+
+ private:
+  [[nodiscard]] QStringList lines_of(const sheets::Picture& picture) const {
+    return wrapped(printable_line(qs(picture.*text_)), font_, width_, 2).split('\n');
+  }
+
+  std::string sheets::Picture::* text_;
+  QFont font_;
+  double width_;
+  qsizetype lines_ = 1;
+};
+
 }  // namespace
 
 void PictureChart::populate() {
@@ -55,22 +86,24 @@ void PictureChart::paint_sides(QPainter& painter) const {
   painter.setRenderHint(QPainter::Antialiasing);
   const double side_width = pictures_.size() == 1 ? std::min(width(), 760) : (width() - gap) / 2;
   QRectF side(0, 2, side_width, height() - 2 - line);
+  const SideText verdict(pictures_, &sheets::Picture::verdict, ui_font(side_width < 400 ? 11 : 14), side_width);
+  const SideText subject(pictures_, &sheets::Picture::subject, ui_font(11), side_width);
   for (const sheets::Picture& picture : pictures_) {
     const QColor colour = theme().variant(picture.variant->ordinal);
-    PicturePainter drawn(painter, theme(), colour, side.adjusted(0, (3 * line) + 6, -1, -4));
     painter.fillRect(QRectF(side.left(), side.top() + 4, 11, 11), colour);
-    drawn.say(qs((picture.wrong ? "Output differs: " : "") + picture.variant->name),
-              {side.left() + 17, side.top(), side.width() - 17, line}, ui_font(13, QFont::DemiBold), theme().text);
+    PicturePainter(painter, theme(), {}, {})
+        .say(qs((picture.wrong ? "Output differs: " : "") + picture.variant->name),
+             {side.left() + 17, side.top(), side.width() - 17, line}, ui_font(13, QFont::DemiBold), theme().text);
     if (std::holds_alternative<std::monostate>(picture.content)) {
       painter.setFont(ui_font());
       painter.setPen(theme().muted);
       painter.drawText(side, Qt::AlignCenter,
                        wrapped(printable_text(qs(picture.verdict)), ui_font(), 0.8 * side.width(), 5));
     } else {
-      drawn.say(qs(picture.verdict), {side.left(), side.top() + line, side.width(), line}, ui_font(14), theme().text);
-      drawn.say(qs(picture.subject), {side.left(), side.top() + (2 * line), side.width(), line}, ui_font(11),
-                theme().muted);
-      std::visit(drawn, picture.content);
+      QRectF rest = side.adjusted(0, line + 1, -1, -4);
+      verdict.draw(painter, picture, theme().text, rest);
+      subject.draw(painter, picture, theme().muted, rest);
+      std::visit(PicturePainter(painter, theme(), colour, rest.adjusted(0, 6, 0, 0)), picture.content);
     }
     side.translate(side_width + gap, 0);
   }

@@ -68,14 +68,15 @@ void PicturePainter::number(const QString& text, const QRectF& cell) {
 
 std::array<QPointF, warp_lanes> PicturePainter::draw_threads(const LaneAddresses& lanes) {
   constexpr double height = 20;
-  note("Thread", {box_.topLeft(), QSizeF(side_label, height)});
   box_.adjust(side_label, 0, 0, 0);
   const double pitch = box_.width() / warp_lanes;
+  const bool numbers_fit = text_width("30", ui_font(8)) <= pitch - 1.5;
+  note(numbers_fit ? "Thread" : "Threads", {box_.left() - side_label, box_.top(), side_label, height});
   std::array<QPointF, warp_lanes> starts;
   for (std::size_t lane = 0; lane < warp_lanes; ++lane) {
     const QRectF cell(box_.left() + (static_cast<double>(lane) * pitch) + 0.75, box_.top(), pitch - 1.5, height);
     fill(cell, lanes.at(lane) ? colour_ : Qt::transparent, lanes.at(lane) ? Qt::transparent : theme_->line);
-    if (lanes.at(lane)) number(QString::number(lane), cell);
+    if (lanes.at(lane) && numbers_fit) number(QString::number(lane), cell);
     starts.at(lane) = {cell.center().x(), cell.bottom()};
   }
   box_.adjust(0, height, 0, 0);
@@ -108,9 +109,12 @@ void PicturePainter::operator()(const sheets::SectorPicture& picture) {
   }
   if (!upright) return;
   const QRectF below(area.left(), area.bottom() + 2, area.width(), note_height);
+  const QString last = qs("byte " + grouped(picture.lines.back() * cache_line_bytes));
+  const QString key = "each column is a cache line";
+  note(key, below, Qt::AlignHCenter);
+  if (text_width(key, ui_font(11)) + (2 * text_width(last + "  ", ui_font(11))) > below.width()) return;
   note(qs("byte " + grouped(picture.lines.front() * cache_line_bytes)), below);
-  note("each column is a cache line", below, Qt::AlignHCenter);
-  note(qs("byte " + grouped(picture.lines.back() * cache_line_bytes)), below, Qt::AlignRight);
+  note(last, below, Qt::AlignRight);
 }
 
 void PicturePainter::operator()(const sheets::BankPicture& picture) {

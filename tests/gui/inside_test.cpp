@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <QSpinBox>
+#include <QTabBar>
 
 #include "inside/picture_chart.hpp"
 #include "style/glossary.hpp"
@@ -36,6 +37,35 @@ TEST_F(InsideWindow, AFindingLeadsToItsPictureAndTheBoxesStepThroughIt) {
   choose("Kind of picture", "What fills an SM");
   EXPECT_THAT(left().verdict, HasSubstr("8 blocks, 100% occupancy"));
   photograph("inside-occupancy");
+}
+
+TEST_F(InsideWindow, BesideTheEditorItsBoxesKeepTheirWidths) {
+  open("transpose");
+  window->resize(1280, 720);
+  click("Edit layout");
+  ASSERT_TRUE(eventually([&] { return window->findChild<QAbstractButton*>("Picture") != nullptr; }));
+  click("Picture");
+  for (const char* name : {"Kind of picture", "Traced warp", "Execution or page", "Right picture's access"}) {
+    const auto* box = find<QWidget>(name);
+    EXPECT_TRUE(eventually([&] { return box->isVisible() && box->width() >= box->sizeHint().width(); })) << name;
+  }
+  photograph("inside-beside-the-editor");
+}
+
+TEST_F(InsideWindow, SteppingToAnotherWarpKeepsTheAccessOnShow) {
+  open("reduction");
+  auto* const tabs = find<QTabBar>("Views");
+  tabs->setCurrentIndex(tabs->count() - 1);
+  choose("Kind of picture", "Threads onto banks");
+  choose("Left picture's variant", "halves");
+  const auto shown = [&] { return left().accesses.at(left().access); };
+  auto* const warp = find<QSpinBox>("Traced warp");
+  warp->setValue(warp->maximum());
+  const std::string access = shown();
+  const std::size_t offered = left().accesses.size();
+  warp->setValue(1);
+  EXPECT_GT(left().accesses.size(), offered);
+  EXPECT_EQ(shown(), access);
 }
 
 TEST(Glossary, HasEveryTermThatAToolTipAsksForAsPlainText) {
