@@ -6,6 +6,7 @@
 #include "formats/result_file.hpp"
 #include "library/library.hpp"
 #include "os/errors.hpp"
+#include "os/files.hpp"
 #include "support/errors.hpp"
 #include "support/programs.hpp"
 
@@ -251,6 +252,17 @@ TEST(FindingsOnTheCommandLine, TextAndJsonHaveThem) {
   EXPECT_EQ(first["variants"][0], "tally_indexed");
   EXPECT_EQ(first["point"], 0);
   EXPECT_EQ(first["lines"][0]["line"], 13);
+}
+
+TEST(FindingsOnTheCommandLine, OneKernelUnderTwoLaunchesIsNotCalledTheSameProgram) {
+  const os::ScratchFolder folder;
+  folder.put("k.cu", "__global__ void k(int* out) { out[blockIdx.x] = 1; }");
+  const std::string toml = folder.put("k.toml", R"(format = 1
+source = "k.cu"
+launch = { grid = 64, block = 1 }
+args.out.count = 64
+variant = [{ name = "all", kernel = "k" }, { name = "half", kernel = "k", launch.grid = 32 }])");
+  EXPECT_EQ(test::cli({"inspect", toml, "--json", "-"}).json().at("findings"), nlohmann::json::array());
 }
 
 TEST(FindingsOnTheCommandLine, InspectGivesThoseThatNeedNoRun) {

@@ -182,6 +182,9 @@ Found same_code(const Subject& first, const Subject& second) {
   if (setting(first) != setting(second) || !same_time) return std::nullopt;
   const Variant& a = *first.row->variant;
   const Variant& b = *second.row->variant;
+  // One kernel under two names differs in its launch or its data, which a result without times does not hold.
+  if (!first.row->figures.time_ns && std::tie(a.source, a.kernel, a.flags) == std::tie(b.source, b.kernel, b.flags))
+    return std::nullopt;
   for (std::size_t launch = 0; launch < std::min(a.listed_launches(), b.listed_launches()); ++launch) {
     if (!same_listing(*first.row->code(launch), *second.row->code(launch))) return std::nullopt;
   }
