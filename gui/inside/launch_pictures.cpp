@@ -93,7 +93,8 @@ void PicturePainter::operator()(const sheets::OccupancyPicture& picture) {
     // The block that does not fit sticks out to the right.
     const QRectF whole(box_.left(), top + label_height, 0.86 * box_.width(), std::max(6.0, 0.86 * row - label_height));
     const QRectF label(whole.left(), top, whole.width(), label_height);
-    say(qs(share.label + (share.runs_out ? ": no room for another" : "")), label,
+    const char* const lack = label.width() < 340 ? ": no room" : ": no room for another";
+    say(qs(share.label + (share.runs_out ? lack : "")), label,
         ui_font(12, share.runs_out ? QFont::Bold : QFont::Normal), theme_->text);
     note(qs(share.amount), label, Qt::AlignRight);
     fill(whole, theme_->tint(theme_->text, 0.08));

@@ -83,10 +83,14 @@ QString PictureChart::tip_at(QPoint /*position*/) const {
 void PictureChart::paint_sides(QPainter& painter) const {
   constexpr double gap = 36;
   constexpr double line = 19;
+  constexpr double narrow = 400;
   painter.setRenderHint(QPainter::Antialiasing);
   const double side_width = pictures_.size() == 1 ? std::min(width(), 760) : (width() - gap) / 2;
-  QRectF side(0, 2, side_width, height() - 2 - line);
-  const SideText verdict(pictures_, &sheets::Picture::verdict, ui_font(side_width < 400 ? 11 : 14), side_width);
+  const QFont key_font = ui_font(side_width < narrow ? 11 : 12);
+  const QString key = wrapped(qs(sheets::picture_key(choice_.kind)), key_font, width(), 2);
+  const double key_height = line + (static_cast<double>(key.count('\n')) * QFontMetricsF(key_font).lineSpacing());
+  QRectF side(0, 2, side_width, height() - 2 - key_height);
+  const SideText verdict(pictures_, &sheets::Picture::verdict, ui_font(side_width < narrow ? 11 : 14), side_width);
   const SideText subject(pictures_, &sheets::Picture::subject, ui_font(11), side_width);
   for (const sheets::Picture& picture : pictures_) {
     const QColor colour = theme().variant(picture.variant->ordinal);
@@ -107,9 +111,9 @@ void PictureChart::paint_sides(QPainter& painter) const {
     }
     side.translate(side_width + gap, 0);
   }
-  PicturePainter(painter, theme(), {}, {})
-      .say(qs(sheets::picture_key(choice_.kind)), QRectF(0, height() - line, width(), line), ui_font(12),
-           theme().muted);
+  painter.setFont(key_font);
+  painter.setPen(theme().muted);
+  painter.drawText(QRectF(0, height() - key_height, width(), key_height), Qt::AlignVCenter, key);
 }
 
 Subject picture_subject(const QString& name, const std::function<sheets::PictureChoice()>& choice) {

@@ -62,21 +62,21 @@ void PicturePainter::join(QPointF from, QPointF to) {
 
 void PicturePainter::number(const QString& text, const QRectF& cell) {
   const QFont font = ui_font(cell.width() < 17 ? 8 : 10);
-  if (cell.height() >= 10 && text_width(text, font) <= cell.width())
+  // Threads 0 to 9 are numbered only where the others can be too.
+  if (cell.height() >= 10 && std::max(text_width(text, font), text_width("30", font)) <= cell.width())
     say(text, cell.adjusted(-2, 0, 2, 0), font, qGray(colour_.rgb()) < 140 ? Qt::white : Qt::black, Qt::AlignHCenter);
 }
 
 std::array<QPointF, warp_lanes> PicturePainter::draw_threads(const LaneAddresses& lanes) {
   constexpr double height = 20;
+  note("Thread", {box_.topLeft(), QSizeF(side_label, height)});
   box_.adjust(side_label, 0, 0, 0);
   const double pitch = box_.width() / warp_lanes;
-  const bool numbers_fit = text_width("30", ui_font(8)) <= pitch - 1.5;
-  note(numbers_fit ? "Thread" : "Threads", {box_.left() - side_label, box_.top(), side_label, height});
   std::array<QPointF, warp_lanes> starts;
   for (std::size_t lane = 0; lane < warp_lanes; ++lane) {
     const QRectF cell(box_.left() + (static_cast<double>(lane) * pitch) + 0.75, box_.top(), pitch - 1.5, height);
     fill(cell, lanes.at(lane) ? colour_ : Qt::transparent, lanes.at(lane) ? Qt::transparent : theme_->line);
-    if (lanes.at(lane) && numbers_fit) number(QString::number(lane), cell);
+    if (lanes.at(lane)) number(QString::number(lane), cell);
     starts.at(lane) = {cell.center().x(), cell.bottom()};
   }
   box_.adjust(0, height, 0, 0);
