@@ -44,6 +44,7 @@ SheetView::SheetView(QWidget* parent) : QTableView(parent), model_(new SheetMode
   setItemDelegate(new SheetDelegate(model_, this));
   verticalHeader()->setDefaultSectionSize(sheet_row_height);
   for (QHeaderView* header : {horizontalHeader(), verticalHeader()}) header->setSectionResizeMode(QHeaderView::Fixed);
+  horizontalHeader()->setMinimumSectionSize(1);
   setFrameShape(NoFrame);
   setShowGrid(false);
   setCornerButtonEnabled(false);

@@ -3,6 +3,8 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include <QHeaderView>
+
 #include "sheet/sheet_view.hpp"
 #include "support/programs.hpp"
 #include "tune/tune_dialog.hpp"
@@ -46,7 +48,10 @@ TEST_F(TuningWindow, ARecordedSearchListsTheWrongAndItsWinnerIsCopiedAndWritten)
   open(WARPMETER_TEST_DATA "/tuning/planted.json");
   auto* tabs = find<QTabBar>("Views");
   QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tabs->count() - 2).center());
+  window->resize(1280, 720);
   photograph("tuning");
+  auto* view = find<SheetView>("Configurations");
+  EXPECT_TRUE(eventually([&] { return view->horizontalHeader()->length() <= view->viewport()->width(); }));
   EXPECT_FALSE(session().stale());
   EXPECT_EQ(standing(0), "winner");
   EXPECT_THAT(standing(71), testing::StartsWith("wrong: "));
