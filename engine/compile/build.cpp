@@ -63,8 +63,19 @@ std::string no_single_kernel(const Module& module, const std::string& kernel, co
   }
   if (!matches.empty())
     return fmt::format("{} could mean {}. Write one of these as the kernel.", in_quotes(kernel), joined(names, " or "));
+  for (const KernelTemplate& each : outline_of(module.unit().files).templates) {
+    if (std::ranges::count(names, each.name, bare_name) == 0) names.push_back(each.name + "<…>");
+  }
   return fmt::format("{0} has no kernel {1}. {2} A template needs its arguments, in angle brackets.",
                      module.unit().source, in_quotes(kernel), suggestion(kernel, names));
+}
+
+/// Whether the compiler stopped at the name of a template that a variant asks for.
+bool lacks_its_template(const Module& module, const VariantSpec& variant) {
+  const std::string error = first_error(module.translation().log);
+  return error.starts_with("kernel name(") && std::ranges::any_of(launches_of(variant), [&](const VariantSpec& launch) {
+           return contains(error, fmt::format("\"{}\" is undefined", until(launch.kernel, "<")));
+         });
 }
 
 Built failed_compile(const VariantSpec& spec, const Module& module, std::string_view what) {
@@ -77,7 +88,12 @@ Built failed_compile(const VariantSpec& spec, const Module& module, std::string_
 }
 
 Built finish(ModuleCache& cache, const Unit& unit, const VariantSpec& spec) {
-  const ModulePtr module = module_for(cache, unit, spec);
+  ModulePtr module = module_for(cache, unit, spec);
+  if (!module->ok() && lacks_its_template(*module, spec)) {
+    Unit bare = unit;
+    bare.instantiations.clear();
+    module = cache.get(bare).get();
+  }
   if (!module->ok()) return failed_compile(spec, *module, "It does not compile");
   const std::string log = without_resource_report(module->translation().log);
   std::vector<Code> codes;

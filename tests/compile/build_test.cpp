@@ -64,6 +64,12 @@ TEST_F(Build, ABadVariantFailsAlone) {
   EXPECT_TRUE(says(built[5].error.value_or(""), {"A template needs its arguments"}));
 }
 
+TEST_F(Build, AMisspeltTemplateIsOfferedItsName) {
+  const auto built = build(kinds, variant("tyle<1>") + variant("plain"));
+  EXPECT_TRUE(says(built[0].error.value_or(""), {"no kernel “tyle<1>”", "Did you mean “tile<…>”?"}));
+  EXPECT_TRUE(built[1].module);
+}
+
 TEST_F(Build, ATemplateDoesNotTakeAnotherVariantsArguments) {
   const auto built = build(kinds, variant("tile<1>") + variant("tile"));
   EXPECT_TRUE(built[0].module);
