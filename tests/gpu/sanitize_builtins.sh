@@ -15,6 +15,7 @@ fi
 
 # The sanitizer slows a kernel a thousandfold, so the longest get less work.
 declare -A smaller=(
+  [gemm-ladder]="--set n=256"
   [instruction-table]="--set blocks=1 --set bytes=16777216"
   [local-memory]="--set n=16384"
   [matrix-multiply]="--set n=256"

@@ -92,6 +92,20 @@ TEST_F(GpuTuning, AMacroOfAProgramIsSweptAndTunedWithItsLaunch) {
   EXPECT_NE(tuned["tune"]["best"][0]["values"]["TILE"], "4");
 }
 
+TEST_F(GpuTuning, APointThatCannotBePlannedCostsOnlyItself) {
+  const Result result =
+      run(bundle_of(R"(
+params = { n = 1024, TILE = [64, 96, 128] }
+launch = { block = "TILE", grid = "n / TILE" }
+args.out.count = "n"
+variant = [{ name = "k", kernel = "k<{TILE}>" }]
+)",
+                    "template <int Tile> __global__ void k(int* out) { out[blockIdx.x * Tile + threadIdx.x] = 1; }"));
+  EXPECT_TRUE(rows(result, "", 0)[0].figures.time_ns);
+  EXPECT_THAT(rows(result, "", 1)[0].error().value(), HasSubstr("not a whole number"));
+  EXPECT_TRUE(rows(result, "", 2)[0].figures.time_ns);
+}
+
 TEST_F(GpuTuning, EachPointHasItsOwnCodeAndAFailureCostsOnlyItsPoint) {
   const Bundle bundle = bundle_of(R"(
 [params]
