@@ -102,8 +102,9 @@ class AccessSurvey {
 
   [[nodiscard]] bool can_be_dropped(std::size_t site) const {
     const ptx::Statement& instruction = program_->at(site);
-    return instruction.is("ld st") && instruction.guard.empty() && !program_->feeds_an_address(site) &&
-           !program_->steers_a_loop(site);
+    // What is copied into shared memory may be an index.
+    if (instruction.is("cp") && shares_indices_) return false;
+    return instruction.guard.empty() && !program_->feeds_an_address(site) && !program_->steers_a_loop(site);
   }
 
   void atomic(std::size_t site, const ptx::MemoryAccess& access) {

@@ -79,6 +79,35 @@ void suspect_wide_integers(const Survey& survey, Suspects& suspects) {
   suspects.merge(CutKind::wide_index);
 }
 
+/// In a tile of products, each value is a factor many times. The multiply-adds that stay use every value once, so that
+/// all are still loaded. The weight is in warps, like that of the accesses which are dropped with them.
+void suspect_products(const Survey& survey, Suspects& suspects) {
+  const ptx::Program& program = *survey.program;
+  std::map<std::size_t, std::vector<std::size_t>> blocks;
+  for (const std::size_t site : survey.executed()) {
+    if (program.at(site).is("fma dp4a") && !program.feeds_an_address(site) && !program.steers_a_loop(site))
+      blocks[program.sites()[site].block].push_back(site);
+  }
+  for (auto& [block, spare] : blocks) {
+    std::set<std::string> used;
+    for (const std::ptrdiff_t new_factors : {2, 1}) {
+      std::vector<std::size_t> left;
+      for (const std::size_t site : spare) {
+        const std::span factors = ptx::sources_of(program.at(site)).first(2);
+        if (std::ranges::count_if(factors, [&](const std::string& each) { return !used.contains(each); }) >=
+            new_factors) {
+          used.insert(factors.begin(), factors.end());
+        } else {
+          left.push_back(site);
+        }
+      }
+      spare = std::move(left);
+    }
+    for (const std::size_t site : spare)
+      suspects.add(CutKind::multiply_adds, survey.warps(site), ptx::without_product(program, site));
+  }
+}
+
 /// Against the lanes that the launch fills, so that a block of 8 threads is no divergence.
 void suspect_divergence(const Survey& survey, Suspects& suspects) {
   const ptx::Program& program = *survey.program;
@@ -117,9 +146,13 @@ void suspect_divergence(const Survey& survey, Suspects& suspects) {
 
 void suspect_instructions(const Survey& survey, Suspects& suspects) {
   double threads = 0;
+  double warps = 0;
   for (const std::size_t site : survey.executed()) {
     threads += survey.threads(site);
+    warps += survey.warps(site);
     const ptx::Statement& instruction = survey.program->at(site);
+    if (instruction.is("mma") || instruction.has("mma mma_async"))
+      suspects.facts.tensor_instructions += survey.warps(site);
     if (instruction.is("bar barrier") && instruction.has("sync") && !instruction.has("warp") &&
         instruction.guard.empty())
       suspects.add(CutKind::barriers, survey.warps(site), ptx::without_barrier(site));
@@ -129,6 +162,8 @@ void suspect_instructions(const Survey& survey, Suspects& suspects) {
   suspect_doubles(survey, suspects);
   suspect_wide_integers(survey, suspects);
   suspect_divergence(survey, suspects);
+  suspect_products(survey, suspects);
+  suspects.require(CutKind::multiply_adds, 0.15 * warps);
   suspects.require(CutKind::division, 0.002 * threads);
   suspects.require(CutKind::math, 0.02 * threads);
   suspects.require(CutKind::fp64, 0.005 * threads);

@@ -90,7 +90,7 @@ struct Candidate {
   std::array<Selection, 2> cuts;
 
   /// Faults with a name come first. What is left of the gap may then be more data or fewer warps, and last is waiting.
-  [[nodiscard]] int tier() const { return kind == cached ? 2 : kind >= dropped_access ? 1 : 0; }
+  [[nodiscard]] int tier() const { return kind == cached ? 2 : kind >= multiply_adds ? 1 : 0; }
 };
 
 class CandidateFinder {
@@ -112,9 +112,18 @@ class CandidateFinder {
     if (slow_->blocks && (fast_->blocks || fast_->resident_warps >= 16) &&
         is_less_even(slow_->blocks->evenness, fast_->blocks.value_or(BlockTimes{}).evenness))
       found_.push_back({even_blocks});
+    const std::array excesses{
+        excess_accesses(false, slow_->global_sectors - slow_->wasted_sectors,
+                        fast_->global_sectors - fast_->wasted_sectors),
+        excess_accesses(true, slow_->shared_turns - slow_->wasted_turns, fast_->shared_turns - fast_->wasted_turns)};
+    // Tensor cores share each factor among the threads of a warp, so they spare loads as well as multiply-adds.
+    if (const Selection products = of_kind(*slow_, multiply_adds);
+        !products.empty() && fast_->tensor_instructions > 10 * slow_->tensor_instructions)
+      found_.push_back({multiply_adds, {united(products, united(excesses[0], excesses[1])), {}}});
     if (!memory_too) return found_;
-    drop_excess(false, slow_->global_sectors - slow_->wasted_sectors, fast_->global_sectors - fast_->wasted_sectors);
-    drop_excess(true, slow_->shared_turns - slow_->wasted_turns, fast_->shared_turns - fast_->wasted_turns);
+    for (const Selection& excess : excesses) {
+      if (!excess.empty()) found_.push_back({dropped_access, {excess, {}}});
+    }
     const Selection fewer = select(
         *fast_, [&](const Suspect& each) { return each.kind == fewer_warps && each.weight == slow_->resident_warps; });
     if (!fewer.empty()) found_.push_back({fewer_warps, {Selection{}, fewer}});
@@ -148,11 +157,10 @@ class CandidateFinder {
     }
   }
 
-  /// Drops accesses for about as much as the slower usefully asks for beyond the faster, first where its buffers differ
-  /// most.
-  void drop_excess(bool in_shared, double all, double rival_all) {
+  /// Accesses for about as much as the slower usefully asks for beyond the faster, first where its buffers differ most.
+  [[nodiscard]] Selection excess_accesses(bool in_shared, double all, double rival_all) const {
     double excess = all - rival_all;
-    if (excess < 0.12 * all) return;
+    if (excess < 0.12 * all) return {};
     std::map<std::pair<std::string, bool>, double> beyond;
     const auto suits = [&](const Suspect& each) {
       return each.kind == dropped_access && each.subject.empty() == in_shared;
@@ -174,7 +182,7 @@ class CandidateFinder {
       excess_of(index) -= weight;
       dropped = united(dropped, {index});
     }
-    if (excess < 0.6 * (all - rival_all)) found_.push_back({dropped_access, {dropped, {}}});
+    return excess < 0.6 * (all - rival_all) ? dropped : Selection{};
   }
 
   const CutStudy* slow_;

@@ -168,8 +168,8 @@ Plan plan_cuts(const Survey& survey, std::span<const double> rivals_warps) {
              "Its threads pass indices through a queue, so only cuts that keep those valid were run.");
   }
   if (synchronises_by_hand(survey)) {
-    withhold({atomics, aliasing, misaligned, scattered, divergence, barriers, more_blocks, block_order, dropped_access,
-              fewer_warps, cached},
+    withhold({atomics, aliasing, misaligned, scattered, divergence, barriers, more_blocks, block_order, multiply_adds,
+              dropped_access, fewer_warps, cached},
              "Its warps or blocks wait for each other by hand, so only cuts that cannot hang it were run.");
   }
   return suspects.plan();

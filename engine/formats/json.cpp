@@ -193,7 +193,7 @@ void from_json(const Json& in, Suspect& value) {
 WARPMETER_JSON_DEFINE(CutRun, cut, time_share, discarded)
 WARPMETER_JSON_DEFINE(BlockTimes, evenness, median_ns, longest_ns)
 WARPMETER_JSON_DEFINE(CutStudy, suspects, runs, global_sectors, shared_turns, wasted_sectors, wasted_turns, load_bytes,
-                      resident_warps, stages, copies_ahead, blocks, missing)
+                      resident_warps, tensor_instructions, stages, copies_ahead, blocks, missing)
 
 // An execution is its lowest address, and then how far above that each lane's lies, or -1.
 void to_json(Json& out, const TracedAccess& value) {

@@ -16,13 +16,13 @@ namespace warpmeter {
 enum class CutKind : std::uint8_t {
   spills, local_memory, atomics, constant_cache, aliasing, misaligned, scattered, bank_conflicts, divergence,
   wide_index, fp64, math, division, barriers, more_warps, more_blocks, block_order, even_blocks,
-  dropped_access, fewer_warps, cached
+  multiply_adds, dropped_access, fewer_warps, cached
 };
 constexpr auto enum_names(CutKind) {
   return spelled(
     "spills", "local-memory", "atomics", "constant-cache", "aliasing", "misaligned", "scattered", "bank-conflicts",
     "divergence", "wide-index", "fp64", "math", "division", "barriers", "more-warps", "more-blocks", "block-order",
-    "even-blocks", "dropped-access", "fewer-warps", "cached");
+    "even-blocks", "multiply-adds", "dropped-access", "fewer-warps", "cached");
 }
 // clang-format on
 
@@ -63,10 +63,11 @@ struct CutStudy {
   double shared_turns = 0;
   double wasted_sectors = 0;  ///< Of those, what neighbouring addresses would not need.
   double wasted_turns = 0;
-  double load_bytes = 0;      ///< That a thread asks of global memory before it waits, on average.
-  double resident_warps = 0;  ///< On the average SM.
-  bool stages = false;        ///< A loop fills shared memory from global memory, between barriers.
-  bool copies_ahead = false;  ///< With cp.async.
+  double load_bytes = 0;           ///< That a thread asks of global memory before it waits, on average.
+  double resident_warps = 0;       ///< On the average SM.
+  double tensor_instructions = 0;  ///< That its warps ran.
+  bool stages = false;             ///< A loop fills shared memory from global memory, between barriers.
+  bool copies_ahead = false;       ///< With cp.async.
   std::optional<BlockTimes> blocks;
   std::string missing;  ///< Why cuts were not run, or not all of them.
 };

@@ -160,7 +160,7 @@ std::optional<Rewrite> cached(const Program& program, std::size_t site, Region r
 
 Rewrite dropped(const Program& program, std::size_t site, std::uint64_t bound) {
   const Statement& instruction = program.at(site);
-  if (instruction.is("ld")) return {site, made_up_load(program, site)};
+  if (instruction.is("ld ldmatrix wmma")) return {site, made_up_load(program, site)};
   return {site, fmt::format(
                     "{}mov.b32 %wm_sum, 0;\n{}and.b32 %wm_sum, %wm_sum, %wm_zero; setp.ne.u32 %wm_never, %wm_sum, "
                     "0;\n{}@%wm_never {} }}",

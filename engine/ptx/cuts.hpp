@@ -45,7 +45,8 @@ constexpr std::uint64_t bank_row_bytes = 128;
 Rewrite at_one_address(std::size_t site, std::uint64_t target);
 /// Folds the addresses into a window of the region that a cache holds.
 std::optional<Rewrite> cached(const Program& program, std::size_t site, Region region);
-/// A load gives made-up values, and a store or an atomic never happens. An atomic returns a number under `bound`.
+/// A load gives made-up values, and a store, a copy or an atomic never happens. An atomic returns a number under
+/// `bound`.
 Rewrite dropped(const Program& program, std::size_t site, std::uint64_t bound = 0);
 /// An access of local memory uses one register in its place.
 Rewrite in_register(const Program& program, std::size_t site);
@@ -61,6 +62,8 @@ std::string by_constant(std::string_view opcode, std::string_view result, std::s
 Rewrite without_division(const Program& program, std::size_t site, std::optional<std::uint64_t> divisor);
 std::optional<Rewrite> in_single_precision(const Program& program, std::size_t site);
 Rewrite in_32_bits(const Program& program, std::size_t site);
+/// A multiply-add passes its sum on as it is.
+Rewrite without_product(const Program& program, std::size_t site);
 inline Rewrite without_barrier(std::size_t site) { return {site, ""}; }
 /// The whole warp goes where one of its lanes does, and each warp follows another lane.
 Rewrite following_one_lane(const Program& program, std::size_t site);

@@ -143,6 +143,12 @@ Rewrite in_32_bits(const Program& program, std::size_t site) {
                           instruction.is("setp") ? "" : "cvt.s64.s32 $, %wm_h0;")};
 }
 
+Rewrite without_product(const Program& program, std::size_t site) {
+  const std::vector<std::string>& operands = program.at(site).operands;
+  return {site, fmt::format("{}mov.b{} {}, {};", guard_of(program.at(site)), program.bits_of(site, operands.front()),
+                            operands.front(), operands.back())};
+}
+
 Rewrite following_one_lane(const Program& program, std::size_t site) {
   const Statement& branch = program.at(site);
   return {site,

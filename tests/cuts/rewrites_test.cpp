@@ -144,6 +144,49 @@ TEST_F(Rewrites, ACutOfAnAccessKeepsTheWorkThatLedToIt) {
   EXPECT_EQ(cut.count("MUFU"), 2);
 }
 
+TEST_F(Rewrites, ATileOfProductsKeepsOneMultiplyAddForEachPairOfValues) {
+  const auto [cut, whole] = opcodes(R"(__global__ void k(const float* a, const float* b, float* out, int n) {
+  float sum[6][6] = {};
+#pragma unroll 1
+  for (int k = 0; k < n; ++k)
+    for (int i = 0; i < 36; ++i) sum[i / 6][i % 6] += a[k * 6 + i / 6] * b[k * 6 + i % 6];
+  for (int i = 0; i < 36; ++i) out[i] = sum[i / 6][i % 6];
+})",
+                                    multiply_adds);
+  EXPECT_EQ(whole.count("FFMA"), 36);
+  EXPECT_EQ(cut.count("FFMA"), 6);
+  EXPECT_EQ(cut.count("LDG"), whole.count("LDG"));
+  EXPECT_EQ(plan_.study.tensor_instructions, 0);
+}
+
+TEST_F(Rewrites, TheLoadsThatFeedTensorCoresCanBeDropped) {
+  const auto [cut, whole] = opcodes(R"(#include <cuda_pipeline.h>
+#include <mma.h>
+using namespace nvcuda::wmma;
+__global__ void k(const half* in, float* out) {
+  __shared__ __align__(32) half tile[256];
+  __pipeline_memcpy_async(tile + 8 * threadIdx.x, in + 8 * threadIdx.x, 16);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  fragment<matrix_a, 16, 16, 16, half, row_major> a;
+  fragment<matrix_b, 16, 16, 16, half, row_major> b;
+  fragment<accumulator, 16, 16, 16, float> sum;
+  fill_fragment(sum, 0);
+  load_matrix_sync(a, tile, 16);
+  load_matrix_sync(b, tile, 16);
+  mma_sync(sum, a, b, sum);
+  store_matrix_sync(out, sum, 16, mem_row_major);
+})",
+                                    dropped_access);
+  EXPECT_GT(whole.count("LDSM"), 0);
+  EXPECT_EQ(cut.count("LDSM"), 0);
+  EXPECT_EQ(cut.count("HMMA"), whole.count("HMMA"));
+  EXPECT_THAT(this->cut(dropped_access).rewrites,
+              testing::Contains(
+                  testing::Field(&ptx::Rewrite::text, testing::Optional(testing::HasSubstr("@%wm_never cp.async")))));
+  EXPECT_EQ(plan_.study.tensor_instructions, 1000);
+}
+
 TEST_F(Rewrites, ALocalArrayLeavesMemory) {
   const auto [cut, whole] = opcodes(R"(__global__ void k(const int* in, float* out) {
   float own[64];
@@ -248,8 +291,8 @@ TEST_F(Rewrites, AddressesTellScatteredFromMisaligned) {
 
 TEST_F(Rewrites, EveryPassAssemblesOnAwkwardAndRealisticKernels) {
   std::vector<compile::Built> all = build(awkward_kernels);
-  for (const char* name : {"hard/04-matmul", "hard/06-matmul", "hard/14-scores", "hard/16-broadcast", "hard/18-filter",
-                           "hard/21-particles", "unseen/b/16"})
+  for (const char* name : {"hard/03-matmul", "hard/04-matmul", "hard/06-matmul", "hard/14-scores", "hard/16-broadcast",
+                           "hard/18-filter", "hard/21-particles", "unseen/b/16"})
     std::ranges::move(build(os::read_file(fmt::format("{}/{}.cu", WARPMETER_TEST_DATA, name))),
                       std::back_inserter(all));
   std::ranges::move(build("__global__ void k(unsigned char* v) { v[0] = v[1] / v[threadIdx.x] + v[2] % v[3]; }\n"

@@ -67,6 +67,15 @@ TEST(CutSearch, ACostThatAnotherHidesFollowsItAndADecoyIsCleared) {
   EXPECT_THAT(rounded(path.cleared), ElementsAre(Pair(math, 0)));
 }
 
+TEST(CutSearch, MultiplyAddsAreCutWithTheirLoadsOnlyAgainstTensorCores) {
+  MadeUpKernel tiled{{multiply_adds, dropped_access}, [](const auto& cut) { return cut.size() == 2 ? 120 : 400; }};
+  tiled.study.shared_turns = 1;
+  EXPECT_THAT(path_of(tiled, taking(100)).steps, testing::IsEmpty());
+  MadeUpKernel on_tensor_cores = taking(100);
+  on_tensor_cores.study.tensor_instructions = 1;
+  EXPECT_THAT(rounded(path_of(tiled, on_tensor_cores).steps), ElementsAre(Pair(multiply_adds, 280)));
+}
+
 TEST(CutSearch, TwoThatSaveOnlyTogetherAreFound) {
   const Path path =
       path_of({{scattered, fp64}, [](const auto& cut) { return cut.size() == 2 ? 100 : 300; }}, taking(100));

@@ -84,7 +84,8 @@ Causes causes_of(const Pair& pair) {
     for (const CutKind kind : path.settled) settled.insert(cause_of(kind));
     for (const Finding& each : causes.stacked) settled.insert(each.id);
   }
-  if (rest < 0.4) return causes;
+  const bool is_measured = causes.structural && std::ranges::count(causes.stacked, built.front().id, &Finding::id) > 0;
+  if (rest < 0.4 || is_measured) return causes;
   for (Finding& each : built.empty() ? estimated_causes(pair, settled) : built) {
     each.share_of_gap = std::min(*each.share_of_gap, rest);
     causes.stacked.push_back(std::move(each));

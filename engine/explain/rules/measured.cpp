@@ -40,6 +40,8 @@ const CutMeaning& meaning_of(CutKind kind) {
       CutMeaning{Id::underfilled, "with more blocks", underfilled},
       CutMeaning{Id::cache_reuse, "with its blocks in another order"},
       CutMeaning{Id::tail, "", tail},
+      CutMeaning{Id::tensor_cores, "without the multiply-adds and loads that tensor cores would spare it",
+                 tensor_cores},
       CutMeaning{Id::memory_traffic, "without its extra accesses", memory_traffic},
       CutMeaning{Id::occupancy, "", low_occupancy},
       CutMeaning{Id::dependency_chain, "with all its data in the cache", nullptr, Class::global}};
