@@ -175,7 +175,7 @@ Status tune(const Settings& settings) {
   job.tune = settings.tuning;
   job.on_tuning = [said = std::string()](const Result& so_far) mutable {
     std::string line = report::tuning_progress(*so_far.tuning);
-    if (so_far.tuning->standard) line += " " + report::tuning_headline(so_far, point_count(so_far.axes) - 1);
+    if (so_far.tuning->standard) line += " " + report::tuning_headline(so_far, 0);
     if (so_far.options.depth == Depth::screening && std::exchange(said, line) != line) tell(line);
   };
   check_outputs(settings, job.request.experiment);

@@ -118,6 +118,12 @@ class SpaceBuilder {
   void sort_axes() {
     std::vector<Axis> sizes;
     for (const Axis& axis : all_) (is_size(axis) ? sizes : space_.axes).push_back(axis);
+    // A run is explained best at its first point, and the largest size matters most.
+    for (Axis& axis : sizes) {
+      std::ranges::stable_sort(axis.values, std::greater(), [&](const Expression& value) {
+        return problem_of(*variants_.front(), {{axis.name, value}});
+      });
+    }
     space_.sizes = 1;
     for (const Axis& axis : sizes) space_.sizes = std::min(space_.sizes * axis.values.size(), most_sizes + 1);
     if (space_.sizes > most_sizes)

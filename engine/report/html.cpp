@@ -87,8 +87,7 @@ std::string tuning_html(const Result& result, std::size_t point) {
   for (const std::string& note : tuning_notes(result)) html += paragraph("text", note);
   html += as_html(configurations_table(result, point, most_rows).table);
   if (!result.axes.empty()) html += as_html(sizes_table(result));
-  const std::string flags = winner_flags(result);
-  return html + paragraph("text", flags.empty() ? "" : "The winner as flags: " + flags) + "</section>\n";
+  return html + paragraph("text", flags_note(result)) + "</section>\n";
 }
 
 std::string body_html(const Result& result, std::size_t point, const explain::Choices& choices) {

@@ -212,16 +212,21 @@ std::string winner_flags(const Result& result) {
   return command_line(words);
 }
 
+std::string flags_note(const Result& result) {
+  const std::string flags = winner_flags(result);
+  if (flags.empty()) return {};
+  return fmt::format("The {} as flags: {}", result.axes.empty() ? "winner" : "best single choice", flags);
+}
+
 std::string tuning_text(const Result& result) {
   constexpr std::size_t most_rows = 6;
-  const std::size_t last = point_count(result.axes) - 1;
-  std::string text = "\n" + printable(tuning_headline(result, last)) + "\n";
+  std::string text = "\n" + printable(tuning_headline(result, 0)) + "\n";
   for (const std::string& note : tuning_notes(result)) text += printable(note) + "\n";
-  text += as_text(configurations_table(result, last, most_rows).table);
+  text += as_text(configurations_table(result, 0, most_rows).table);
   if (!result.axes.empty()) text += "\n" + as_text(sizes_table(result));
-  const std::string flags = winner_flags(result);
+  const std::string flags = flags_note(result);
   if (flags.empty()) return text;
-  text += printable("The winner as flags: " + flags) + "\n";
+  text += printable(flags) + "\n";
   const Variant* winner = variant_named(result, explain::single_choices(*result.tuning).front().tried->configuration);
   if (winner != nullptr && (!winner->flags.empty() || contains(winner->kernel, "<")))
     text += printable(fmt::format("As it is compiled: {} {}", winner->kernel, command_line(winner->flags))) + "\n";

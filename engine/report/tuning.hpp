@@ -29,6 +29,8 @@ Table sizes_table(const Result& result);
 /// The flags with which `run` measures the best single choice. Empty where there is none, or it has the experiment's
 /// values.
 std::string winner_flags(const Result& result);
+/// The same in a sentence.
+std::string flags_note(const Result& result);
 
 /// All of that for a terminal.
 std::string tuning_text(const Result& result);

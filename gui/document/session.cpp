@@ -377,10 +377,7 @@ void Session::show(ResultPtr result, Origin origin) {
   if (result) {
     const std::vector<std::string> groups = groups_of(*result);
     if (std::ranges::find(groups, state_.group) == groups.end()) state_.group = groups.front();
-    // A search's points are problem sizes, of which the last matters most.
-    const std::size_t points = point_count(result->axes);
-    if (!state_.result || state_.result->axes != result->axes)
-      state_.point = result->tuning && is_detailed(points - 1, points) ? points - 1 : 0;
+    if (!state_.result || state_.result->axes != result->axes) state_.point = 0;
   }
   state_.result = std::move(result);
   emit state_changed();

@@ -73,7 +73,7 @@ void SweepChart::label_axis(QCPAxis* axis, const Axis& values, double pixels_eac
   axis->setTicker(ticker);
   axis->setScaleType(QCPAxis::stLinear);
   axis->setRange(-0.5, static_cast<double>(values.values.size()) - 0.5);
-  // A program's own loop is measured from its largest size down.
+  // A program's own loop and a search are measured from their largest size down.
   axis->setRangeReversed(qs(values.values.front()).toDouble() > qs(values.values.back()).toDouble());
   axis->grid()->setVisible(false);
 }

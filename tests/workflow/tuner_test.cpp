@@ -225,11 +225,11 @@ TEST_F(Search, EachSizeHasItsBestAndOneChoiceServesAll) {
   };
   const client::Answer answer =
       search(two_axes, {.where = {"A != 3 and block_size >= B"}}, {.sweeps = {{"n", {"2000", "8000"}}}});
-  EXPECT_EQ(winner(answer, 0), "k A=2 B=1");
-  EXPECT_EQ(winner(answer, 1), "k A=8 B=1");
+  EXPECT_EQ(winner(answer, 0), "k A=8 B=1");
+  EXPECT_EQ(winner(answer, 1), "k A=2 B=1");
   EXPECT_EQ(explain::single_choices(*answer.result.tuning).front().tried->configuration.choice.at("B"), "1");
   EXPECT_EQ(answer.result.tuning->allowed, 56);
-  EXPECT_THAT(answer.result.axes, ElementsAre(Axis{"n", {"2000", "8000"}}));
+  EXPECT_THAT(answer.result.axes, ElementsAre(Axis{"n", {"8000", "2000"}})) << "the first is the one that is explained";
   EXPECT_THAT(explain::sweep_headline(answer.result, sheets::compare_points(answer.result, "")),
               HasSubstr("best single choice"));
 }
