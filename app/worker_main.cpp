@@ -9,6 +9,7 @@
 int main(int argc, char** argv) try {
   if (argc == 1) warpmeter::worker::serve();
   const std::string_view flag = argv[1];
+  if (flag == warpmeter::worker::successor_flag && argc == 3) warpmeter::worker::serve_as_successor(argv[0], argv[2]);
   if (flag == "--nvrtc") {
     warpmeter::worker::serve_as_compiler();
     return 0;

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <fstream>
 
@@ -51,9 +52,19 @@ void follow(pid_t parent) {
   if (::getppid() != parent) ::_exit(0);
 }
 
+/// A fork would have its libraries and its mappings where the last one had them. A replay that found its addresses
+/// taken needs another layout, and Linux draws one only for a new program.
+[[noreturn]] void run_again(const char* flag, const std::filesystem::path& folder) {
+  std::array<char, 16> name{};
+  ::prctl(PR_GET_NAME, name.data());
+  ::execl("/proc/self/exe", name.data(), flag, folder.c_str(), nullptr);
+  throw SetupError(
+      fmt::format("The worker cannot start its successor: {}. Check that /proc is mounted.", os::last_error()));
+}
+
 }  // namespace
 
-void serve_with_respawn(const std::function<void(const std::filesystem::path&, bool)>& serve) {
+void serve_with_respawn(const std::function<void(const std::filesystem::path&)>& serve, const char* successor_flag) {
   const sigset_t signals = awaited_signals();
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   ::sigprocmask(SIG_BLOCK, &signals, nullptr);
@@ -68,7 +79,8 @@ void serve_with_respawn(const std::function<void(const std::filesystem::path&, b
     if (child == 0) {
       follow(parent);
       ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-      serve(folder.path(), successor);
+      if (successor) run_again(successor_flag, folder.path());
+      serve(folder.path());
     }
     status = await(child, signals);
     kill_orphans();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
+#include <sys/prctl.h>
 
 #include <csignal>
 
@@ -88,7 +89,13 @@ void serve() {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   // Stopped by Ctrl+Z along with its client, a worker would keep its turn on the GPU from everyone else.
   static_cast<void>(std::signal(SIGTSTP, SIG_IGN));
-  serve_with_respawn([](const std::filesystem::path& scratch, bool successor) { Server(scratch, successor).serve(); });
+  serve_with_respawn([](const std::filesystem::path& scratch) { Server(scratch, false).serve(); }, successor_flag);
+}
+
+void serve_as_successor(const char* name, const std::filesystem::path& scratch) {
+  ::prctl(PR_SET_NAME, name);
+  keep_freed_memory();
+  Server(scratch, true).serve();
 }
 
 }  // namespace warpmeter::worker

@@ -5,8 +5,11 @@
 #include <thread>
 
 #include "client/client.hpp"
+#include "os/process.hpp"
+#include "support/processes.hpp"
 #include "support/programs.hpp"
 #include "support/service.hpp"
+#include "text/strings.hpp"
 
 namespace warpmeter::client {
 namespace {
@@ -33,6 +36,30 @@ Outcome cancel_an_endless_compile(Client& client) {
   compiling.get_future().wait_for(std::chrono::minutes(2));
   stop.request_stop();
   return answer.get().outcome;
+}
+
+std::string stack_end_of(const std::string& process) {
+  const os::Finished found =
+      os::run({.arguments = {"grep", "stack", "/proc/" + process + "/maps"}}, std::chrono::minutes(1));
+  return std::string(after(until(found.output, " "), "-"));
+}
+
+// A replay that finds its addresses taken relies on this.
+TEST(ClientThreads, ASuccessorHasItsMemoryAtOtherAddresses) {
+  if (stack_end_of("self") == stack_end_of("self")) GTEST_SKIP() << "Addresses are not random here.";
+  Client client;
+  const auto serving = [&] {
+    EXPECT_EQ(client.ask(kernel_named("k")).outcome, Outcome::done);
+    return test::serving_workers().at(0);
+  };
+  const test::Process first = serving();
+  const std::string stack_end = stack_end_of(std::to_string(first.pid));
+  // A cancel that comes before the compiler has started costs no worker.
+  for (int i = 0; i < 10 && serving().pid == first.pid; ++i) cancel_an_endless_compile(client);
+  const test::Process successor = serving();
+  ASSERT_NE(successor.pid, first.pid);
+  EXPECT_EQ(successor.parent, first.parent);
+  EXPECT_NE(stack_end_of(std::to_string(successor.pid)), stack_end);
 }
 
 TEST(ClientThreads, SeveralClientsAreCancelledAndRestartedSideBySide) {
