@@ -30,9 +30,9 @@ trap 'rm -rf "$logs"' EXIT
 failed=0
 for name in "$@"; do
   read -ra options <<<"${smaller[$name]:-}"
-  # CUPTI cannot work beside the sanitizer.
+  # CUPTI cannot work beside the sanitizer, and a cut kernel may race or read what nobody wrote.
   if compute-sanitizer --tool "$tool" --target-processes all --error-exitcode 9 --log-file "$logs/$name" \
-    "$cli" run "$name" --all --no-counters --timer events --timeout 300 "${options[@]}" >"$logs/$name.out" 2>&1; then
+    "$cli" run "$name" --all --no-counters --no-cuts --timer events --timeout 300 "${options[@]}" >"$logs/$name.out" 2>&1; then
     echo "ok   $tool $name: $(tail -n 1 "$logs/$name")"
   else
     echo "FAIL $tool $name"
