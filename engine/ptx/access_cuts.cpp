@@ -145,9 +145,9 @@ cvt.u32.u64 %wm_a, %wm_one; lop3.b32 %wm_a, %wm_a, %wm_zero, {}, 0xea; cvt.u64.u
 }
 
 std::optional<Rewrite> cached(const Program& program, std::size_t site, Region region) {
-  // Loads fit L1. Stores pass through to L2, where they must not all meet on a few lines.
+  // Loads fit L1. Stores, and loads with .cg, pass through to L2, where they must not all meet on a few lines.
   const MemoryAccess access = access_of(program.at(site)).value();
-  const std::int64_t window = access.kind == AccessKind::load ? 16 << 10 : 1 << 20;
+  const std::int64_t window = access.kind == AccessKind::load && !program.at(site).has("cg") ? 16 << 10 : 1 << 20;
   if (region.bytes < 3 * static_cast<std::uint64_t>(window)) return std::nullopt;
   const std::uint64_t start = rounded_up(region.start, static_cast<std::uint64_t>(window));
   return Rewrite{site, {}, [=](Address& address) {

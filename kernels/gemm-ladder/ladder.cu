@@ -129,8 +129,10 @@ struct alignas(32) Tile {
 
   template <int Threads>
   __device__ void start_loading(const half* from, int n) {
-    for (int i = threadIdx.x * 8; i < Rows * Columns; i += Threads * 8)
-      __pipeline_memcpy_async(&at[i / Columns][i % Columns], from + i / Columns * n + i % Columns, 16);
+    for (int first = 0; first < Rows * Columns; first += Threads * 8) {
+      const unsigned i = first + threadIdx.x * 8, row = i / Columns, column = i % Columns;
+      if (row < Rows) __pipeline_memcpy_async(&at[row][column], from + row * n + column, 16);
+    }
   }
 };
 
