@@ -58,7 +58,7 @@ warpmeter_engine_part(explain USES cuts)
 warpmeter_engine_part(sheets USES explain)
 warpmeter_engine_part(library USES formats)
 warpmeter_engine_part(workflow USES client explain guess library)
-warpmeter_engine_part(lesson USES sheets library PRIVATE tomlplusplus::tomlplusplus)
+warpmeter_engine_part(lesson USES sheets library plan PRIVATE tomlplusplus::tomlplusplus)
 warpmeter_engine_part(report USES formats sheets PRIVATE nlohmann_json::nlohmann_json)
 
 # It lives in the user's program, and must show that none of its symbols but those that the driver and NVTX call.

@@ -6,6 +6,9 @@
 
 #include "explain/findings.hpp"
 #include "explain/wording.hpp"
+#include "os/errors.hpp"
+#include "plan/shape.hpp"
+#include "plan/sweep.hpp"
 #include "sheets/caveats.hpp"
 #include "text/strings.hpp"
 
@@ -15,22 +18,33 @@ namespace {
 /// A class that is this near has guessed right. It is wider than the tolerance of a verdict.
 constexpr double tie = 1.05;
 
-std::string detail_of(const std::string& name, const std::string& kernel, const std::vector<std::string>& flags) {
-  std::vector<std::string> words{kernel};
-  std::ranges::copy_if(flags, std::back_inserter(words), [&](const std::string& flag) { return flag != name; });
+/// With the values that the result has for each {NAME}.
+VariantSpec as_compiled(const Experiment& experiment, const VariantSpec& variant, const Result* result,
+                        std::size_t point) try {
+  if (result == nullptr || !result->device) return variant;
+  return plan::specialised(experiment, variant, plan::options_at(result->options, result->axes, point),
+                           result->device->sm_count);
+} catch (const InputError&) {
+  return variant;  // The run has reported it.
+}
+
+std::string detail_of(const VariantSpec& variant) {
+  std::vector<std::string> words{variant.kernel};
+  std::ranges::copy_if(variant.flags, std::back_inserter(words),
+                       [&](const std::string& flag) { return flag != variant.name; });
   const std::string detail = joined(words, " ");
-  return detail == name ? "" : detail;
+  return detail == variant.name ? "" : detail;
 }
 
 /// The experiment knows its variants before any run. Where it lists none, the result does.
-std::vector<Option> variant_options(const Step& step, const Experiment& experiment,
-                                    const explain::Comparison& comparison) {
+std::vector<Option> variant_options(const Step& step, const Experiment& experiment, const Result* result,
+                                    std::size_t point, const explain::Comparison& comparison) {
   std::vector<Option> options;
   std::uint32_t ordinal = 0;
   for (const VariantSpec& variant : experiment.variants) {
     if (variant.group != step.group) continue;
     if (step.variants.empty() || std::ranges::count(step.variants, variant.name) > 0)
-      options.push_back({variant.name, detail_of(variant.name, variant.kernel, variant.flags), ordinal});
+      options.push_back({variant.name, detail_of(as_compiled(experiment, variant, result, point)), ordinal});
     ++ordinal;
   }
   if (!experiment.variants.empty()) return options;
@@ -89,7 +103,7 @@ Page page_of(const Step& step, const Experiment& experiment, const Result* resul
   for (const std::string& choice : step.choices)
     page.options.push_back({.label = choice, .right = choice == step.answer});
   if (step.choices.empty()) {
-    page.options = variant_options(step, experiment, comparison);
+    page.options = variant_options(step, experiment, result, point, comparison);
     ask_for_fastest(page, comparison);
   }
   for (const ListingSpec& spec : step.listings) page.listings.push_back(listing_of(spec, step, result, point));

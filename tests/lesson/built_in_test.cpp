@@ -97,5 +97,12 @@ TEST_P(BuiltInLesson, HasVariantsThatCheckEachOther) {
 INSTANTIATE_TEST_SUITE_P(All, BuiltInLesson, testing::ValuesIn(taught()),
                          [](const auto& each) { return replaced(each.param, "-", "_"); });
 
+TEST(GemmLesson, ItsChoicesShowTheirOwnTemplateArguments) {
+  const Course course = open_course("gemm-ladder");
+  const Page page = page_of(course.lesson.steps.back(), course.bundle.parsed, &*course.recording, 0);
+  EXPECT_EQ(page.options.at(0).detail, "tensor_cores<32, 32, 16, 16, 16>");
+  EXPECT_EQ(page.options.at(1).detail, "tensor_cores<128, 128, 32, 64, 32>");
+}
+
 }  // namespace
 }  // namespace warpmeter::lesson
