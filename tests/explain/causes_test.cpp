@@ -98,6 +98,19 @@ TEST(Waterfall, ALadderJoinsEachVariantToTheOneBefore) {
   EXPECT_THAT(rungs, testing::ElementsAre("all atomic", "scattered", "packed", "halves", "shuffled"));
 }
 
+TEST(Waterfall, EachRungOfTheGemmLadderHasAMeasuredReason) {
+  const Result result = library::open_result("gemm-ladder");
+  std::vector<std::string> steps;
+  for (const sheets::WaterfallBar& bar : sheets::waterfall_sheet(ladder_of(result, compare(result, "", 0))).bars) {
+    if (bar.kind == sheets::WaterfallBar::Kind::variant) steps.push_back(bar.label);
+    if (bar.kind == sheets::WaterfallBar::Kind::measured) steps.push_back(bar.label.substr(0, bar.label.find(',')));
+  }
+  EXPECT_THAT(
+      steps, testing::ElementsAre("naive", "More data moved", "shared tiles", "More data moved", "register tiles",
+                                  "Scattered accesses", "vector loads", "Loads not overlapped", "two buffers",
+                                  "Scattered accesses", "No tensor cores", "tensor cores", "More data moved", "tuned"));
+}
+
 TEST(Waterfall, VariantsThatDoUnequalWorkHaveNone) {
   const Result result = library::open_result("three-loops");
   EXPECT_TRUE(ladder_of(result, compare(result, "as asked", 0)).empty());
