@@ -30,8 +30,9 @@ class Drawing final : public QCPAbstractItem {
 /// One text for each side, on as many lines as the longest needs.
 class SideText {
  public:
-  SideText(const std::vector<sheets::Picture>& pictures, std::string sheets::Picture::* text, QFont font, double width)
-      : text_(text), font_(std::move(font)), width_(width) {
+  SideText(const std::vector<sheets::Picture>& pictures, std::string sheets::Picture::* text, const QFont& font,
+           double width)
+      : text_(text), font_(font), width_(width) {
     for (const sheets::Picture& picture : pictures) lines_ = std::max(lines_, lines_of(picture).size());
   }
 
