@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cuts/survey.hpp"
+#include "isa/ptx_classes.hpp"
 
 namespace warpmeter::cuts {
 namespace {
@@ -151,7 +152,7 @@ void suspect_instructions(const Survey& survey, Suspects& suspects) {
     threads += survey.threads(site);
     warps += survey.warps(site);
     const ptx::Statement& instruction = survey.program->at(site);
-    if (instruction.is("mma") || instruction.has("mma mma_async"))
+    if (isa::classify_ptx(instruction) == InstructionClass::tensor)
       suspects.facts.tensor_instructions += survey.warps(site);
     if (instruction.is("bar barrier") && instruction.has("sync") && !instruction.has("warp") &&
         instruction.guard.empty())
