@@ -30,12 +30,8 @@ class Excerpt : public QWidget {
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     painter.setPen(current_theme().text);
-    QRectF box(0, 0, width(), static_cast<double>(height()) / lines);
-    for (const QString& line :
-         wrapped(whole_sentences(text_, font_, width(), lines), font_, width(), lines).split('\n')) {
-      draw_text(painter, line, font_, box);
-      box.translate(0, box.height());
-    }
+    draw_lines(painter, wrapped(whole_sentences(text_, font_, width(), lines), font_, width(), lines).split('\n'),
+               font_, QRectF(0, 0, width(), static_cast<double>(height()) / lines));
   }
 
  private:

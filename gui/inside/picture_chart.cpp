@@ -39,12 +39,8 @@ class SideText {
   /// Takes its height from the top of the box.
   void draw(QPainter& painter, const sheets::Picture& picture, const QColor& colour, QRectF& box) const {
     const double pitch = QFontMetricsF(font_).lineSpacing();
-    QRectF line(box.topLeft(), QSizeF(width_, pitch));
     painter.setPen(colour);
-    for (const QString& words : lines_of(picture)) {
-      draw_text(painter, words, font_, line);
-      line.translate(0, pitch);
-    }
+    draw_lines(painter, lines_of(picture), font_, {box.topLeft(), QSizeF(width_, pitch)});
     box.adjust(0, (pitch * static_cast<double>(lines_)) + 3, 0, 0);
   }
 

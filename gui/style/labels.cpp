@@ -33,11 +33,7 @@ void LineLabel::paintEvent(QPaintEvent* /*event*/) {
     return;
   }
   const QStringList parts = wrapped(text_, font, width(), lines).split('\n');
-  QRectF box(0, 0, width(), height() / static_cast<double>(parts.size()));
-  for (const QString& part : parts) {
-    draw_text(painter, part, font, box);
-    box.translate(0, box.height());
-  }
+  draw_lines(painter, parts, font, QRectF(0, 0, width(), height() / static_cast<double>(parts.size())));
 }
 
 Notice::Notice(Tone tone, const QString& id, QWidget* parent) : QLabel(parent), tone_(tone) {

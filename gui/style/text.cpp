@@ -88,4 +88,11 @@ void draw_text(QPainter& painter, const QString& line, const QFont& font, const 
   whole.draw(&painter, at);
 }
 
+void draw_lines(QPainter& painter, const QStringList& lines, const QFont& font, QRectF box) {
+  for (const QString& line : lines) {
+    draw_text(painter, line, font, box);
+    box.translate(0, box.height());
+  }
+}
+
 }  // namespace warpmeter::gui

@@ -2,7 +2,7 @@
 
 #include <QFont>
 #include <QRectF>
-#include <QString>
+#include <QStringList>
 
 class QPainter;
 
@@ -29,5 +29,7 @@ QString whole_sentences(const QString& text, const QFont& font, double width, in
 /// With the painter's pen, in the middle of the box's height. It is not clipped.
 void draw_text(QPainter& painter, const QString& line, const QFont& font, const QRectF& box,
                Qt::Alignment alignment = Qt::AlignLeft);
+/// The first line in that box, and each further one a box lower.
+void draw_lines(QPainter& painter, const QStringList& lines, const QFont& font, QRectF box);
 
 }  // namespace warpmeter::gui
