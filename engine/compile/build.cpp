@@ -235,7 +235,8 @@ Unit unit_of(const Bundle& bundle, const Experiment& experiment, const VariantSp
             .source = bundle_path(setup_of(experiment, variant).source),
             .flags = flags_of(experiment, variant),
             .arch = arch,
-            .specialised = variant.specialised.has_value()};
+            .specialised = variant.specialised.has_value(),
+            .kept_on_disk = variant.specialised.has_value()};
   if (variant.specialised) override_macros(*variant.specialised, unit);
   const std::uint32_t wanted = leading_number(after(variant.arch, "_"));
   const std::uint32_t own = leading_number(after(arch, "_"));

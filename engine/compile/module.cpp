@@ -10,25 +10,15 @@
 #include "compile/names.hpp"
 #include "os/errors.hpp"
 #include "os/files.hpp"
+#include "os/futures.hpp"
 #include "os/process.hpp"
 #include "os/trace.hpp"
 #include "text/strings.hpp"
 
 namespace warpmeter::compile {
-namespace {
-
-bool failed(const std::shared_future<ModulePtr>& module) {
-  try {
-    return module.wait_for(std::chrono::seconds(0)) == std::future_status::ready && !module.get()->ok();
-  } catch (const std::exception&) {
-    return true;
-  }
-}
-
-}  // namespace
 
 Module::Module(const Toolkit& toolkit, const Unit& unit, const std::filesystem::path& scratch)
-    : Module(toolkit, unit, (unit.specialised ? translate_or_recall : translate)(toolkit, unit, scratch), scratch) {}
+    : Module(toolkit, unit, (unit.kept_on_disk ? translate_or_recall : translate)(toolkit, unit, scratch), scratch) {}
 
 Module::Module(const Toolkit& toolkit, Unit unit, Translation translation, std::filesystem::path scratch,
                std::vector<std::uint32_t> listed)
@@ -144,7 +134,9 @@ void ModuleCache::trim() {
   // Two rounds of a tuner, each with its debug twins.
   constexpr std::size_t kept = 96;
   const std::scoped_lock lock(mutex_);
-  recent_.remove_if([](const auto& entry) { return failed(entry.second); });
+  recent_.remove_if([](const auto& entry) {
+    return os::has_thrown(entry.second) || (os::is_ready(entry.second) && !entry.second.get()->ok());
+  });
   while (recent_.size() > kept) recent_.pop_back();
 }
 

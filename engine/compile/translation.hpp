@@ -21,7 +21,8 @@ struct Unit {
   std::string ptx_arch;                     ///< Set where the PTX is for an older architecture, such as compute_75.
   std::vector<std::string> instantiations;  ///< Such as "tile<1>".
   bool signatures_only = false;             ///< A -G build that is never run, and so needs no working code.
-  bool specialised = false;  ///< One of many values of compile-time axes. It is compiled alone, and kept on disk.
+  bool specialised = false;                 ///< One of many values of compile-time axes. It is compiled alone.
+  bool kept_on_disk = false;                ///< A later process is likely to need it too.
 
   bool operator==(const Unit&) const = default;
 };

@@ -83,7 +83,9 @@ measure::Gpu& Resources::gpu(const Device& device) {
   const os::Span span("making a context");
   gpu_.reset();
   const auto start_compiling = [&](const std::string& text) -> measure::PendingCubin {
-    return [module = modules_.get({.files = {{"helpers.cu", text}}, .source = "helpers.cu", .arch = device.arch()})] {
+    const compile::Unit unit{
+        .files = {{"helpers.cu", text}}, .source = "helpers.cu", .arch = device.arch(), .kept_on_disk = true};
+    return [module = modules_.get(unit)] {
       const compile::Translation& translation = module.get()->translation();
       if (translation.ok()) return translation.cubin;
       throw SetupError(fmt::format("The CUDA Toolkit cannot compile for this GPU: {}. {}",
