@@ -10,7 +10,6 @@
 #include "measure/stall_sampler.hpp"
 #include "model/metrics.hpp"
 #include "os/trace.hpp"
-#include "ptx/probes.hpp"
 
 namespace warpmeter::worker {
 namespace {
@@ -154,12 +153,7 @@ class StallCollector final : public Collector {
 /// Needs no permission: the kernel counts for itself.
 class PtxCollector final : public Collector {
  public:
-  explicit PtxCollector(const RunContext& run) : run_(run) {
-    for (const PreparedVariant& variant : run.preparation->variants) {
-      start_copy(variant.code);
-      for (const std::vector<LaunchCode>& build : variant.builds) start_copy(build);
-    }
-  }
+  explicit PtxCollector(const RunContext& run) : run_(run) { start_counting_copies(run); }
 
   const CodeObject* substitute(protocol::Cell cell) override { return &copy_of(cell).object; }
 
@@ -169,50 +163,15 @@ class PtxCollector final : public Collector {
   }
 
  private:
-  struct ProbedCopy {
-    ptx::ProbedPtx ptx;
-    CodeObject object;
-  };
-
-  using CopyKey = std::vector<CodePtr>;
-
-  static CopyKey key_of(const std::vector<LaunchCode>& code) {
-    CopyKey key(code.size());
-    std::ranges::transform(code, key.begin(), &LaunchCode::code);
-    return key;
-  }
-
-  /// Says whether that code can be counted.
-  bool start_copy(const std::vector<LaunchCode>& code) {
-    const auto is_counted_with_first = [&](const LaunchCode& each) {
-      return each.module && each.module == code.front().module && !each.code->ptx.empty();
-    };
-    if (code.empty() || !std::ranges::all_of(code, is_counted_with_first)) return false;
-    std::shared_future<ProbedCopy>& copy = copies_[key_of(code)];
-    if (!copy.valid()) copy = std::async(std::launch::async, probed_copy, code);
-    return true;
-  }
-
-  static ProbedCopy probed_copy(const std::vector<LaunchCode>& code) {
-    std::vector<Code> codes;
-    codes.reserve(code.size());
-    for (const LaunchCode& each : code) codes.push_back(*each.code);
-    const LaunchCode& first = code.front();
-    ptx::ProbedPtx ptx(first.module->translation().ptx, codes);
-    CodeObject object{first.module->assemble(compile::for_assembly(ptx)), first.object->kernels};
-    return {std::move(ptx), std::move(object)};
-  }
-
-  const ProbedCopy& copy_of(protocol::Cell cell) {
+  const CountingCopy& copy_of(protocol::Cell cell) const {
     const std::size_t variant = cell.variant;
-    const std::vector<LaunchCode>& code = run_.preparation->variants[variant].code_at(cell.point);
-    if (!start_copy(code))
+    const auto copy = run_.counting_copies->of(run_.preparation->variants[variant].code_at(cell.point));
+    if (!copy)
       throw measure::LaunchFailure(variant, measure::Severity::illegal,
                                    "It has no PTX of its own, so only hardware counters can count it.");
-    const std::shared_future<ProbedCopy>& copy = copies_.at(key_of(code));
-    while (copy.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) run_.link->check_cancelled();
+    run_.link->wait_for(*copy);
     try {
-      return copy.get();
+      return copy->get();
     } catch (const std::runtime_error& error) {
       throw measure::LaunchFailure(variant, measure::Severity::illegal, error.what());
     }
@@ -234,7 +193,6 @@ class PtxCollector final : public Collector {
   }
 
   RunContext run_;
-  std::map<CopyKey, std::shared_future<ProbedCopy>> copies_;
 };
 
 }  // namespace
@@ -249,6 +207,15 @@ MetricSet metrics_for(const Result& result) {
            std::ranges::any_of(std::views::join(variant.builds), may_need_tensor_counters);
   };
   return {.detailed = true, .tensor = std::ranges::any_of(result.variants, of_variant)};
+}
+
+void start_counting_copies(const RunContext& run) {
+  std::vector<std::vector<LaunchCode>> all;
+  for (const PreparedVariant& variant : run.preparation->variants) {
+    all.push_back(variant.code);
+    all.insert(all.end(), variant.builds.begin(), variant.builds.end());
+  }
+  run.counting_copies->start_only(all);
 }
 
 std::unique_ptr<Collector> make_collector(Phase phase, const RunContext& run) {

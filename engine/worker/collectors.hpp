@@ -12,6 +12,7 @@ struct RunContext {
   const Link* link;
   Preparation* preparation;
   Listings* listings;
+  CountingCopies* counting_copies;
 };
 
 /// One kind of counting. It is switched on while it exists.
@@ -45,6 +46,9 @@ std::unique_ptr<Collector> trace_collector(Phase phase, const RunContext& run);
 
 /// The counters that a run reads at a detailed point.
 MetricSet metrics_for(const Result& result);
+
+/// For the phase `ptx`. They may be started ahead of it.
+void start_counting_copies(const RunContext& run);
 
 /// Null for the phase of times. Throws CuptiError.
 std::unique_ptr<Collector> make_collector(Phase phase, const RunContext& run);

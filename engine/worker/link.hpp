@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <future>
 
 #include "protocol/messages.hpp"
 
@@ -24,6 +25,11 @@ struct Link {
   [[nodiscard]] bool has_enough() const { return enough != nullptr && *enough; }
   void check_cancelled() const {
     if (*cancelled) throw Cancelled();
+  }
+  /// Throws Cancelled if a cancel comes first.
+  template <class Value>
+  void wait_for(const std::shared_future<Value>& work) const {
+    while (work.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) check_cancelled();
   }
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "os/futures.hpp"
 #include "os/trace.hpp"
 
 namespace warpmeter::worker {
@@ -30,7 +31,7 @@ void Listings::start(const std::vector<LaunchCode>& code) {
 
 void Listings::send_ready() {
   std::erase_if(pending_, [this](const compile::ModulePtr& module) {
-    const bool ready = module->disassembly().wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    const bool ready = os::is_ready(module->disassembly());
     if (ready) send(*module);
     return ready;
   });
@@ -54,7 +55,7 @@ void Listings::send_all() {
 void Listings::send(const compile::Module& module) {
   const os::Span span("waiting for nvdisasm");
   const std::shared_future<compile::Disassembly> disassembly = module.disassembly();
-  while (disassembly.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) link_->check_cancelled();
+  link_->wait_for(disassembly);
 
   std::map<CodePtr, std::vector<protocol::Holder>> holders;
   for (std::size_t i = 0; i < preparation_->variants.size(); ++i) {

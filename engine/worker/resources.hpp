@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "compile/module.hpp"
+#include "worker/counting_copies.hpp"
 #include "worker/link.hpp"
 
 namespace warpmeter::measure {
@@ -11,7 +12,7 @@ class Gpu;
 
 namespace warpmeter::worker {
 
-/// What a worker keeps warm between requests: the compiled modules and the open GPU.
+/// What a worker keeps warm between requests: the compiled code and the open GPU.
 class Resources {
  public:
   explicit Resources(const std::filesystem::path& scratch);
@@ -20,6 +21,7 @@ class Resources {
   ~Resources();
 
   compile::ModuleCache& modules() { return modules_; }
+  CountingCopies& counting_copies() { return counting_copies_; }
   [[nodiscard]] const compile::Toolkit& toolkit() const { return modules_.toolkit(); }
 
   /// Throws SetupError if there is no such GPU, or the toolkit cannot compile for it.
@@ -35,6 +37,7 @@ class Resources {
   void check_supported(const Device& device) const;
 
   compile::ModuleCache modules_;
+  CountingCopies counting_copies_;
   std::unique_ptr<measure::Gpu> gpu_;
   std::vector<std::future<void>> loading_;  ///< Whoever needs a library that failed to load meets the error again.
 };

@@ -92,7 +92,7 @@ void measure_under_lock(Resources& resources, measure::Gpu& gpu, Preparation& pr
     own->pool().limit_to(kept_while_idle);
   });
   if (resume.attempts < most_attempts) host_program(gpu, preparation, link, resume);
-  const RunContext context{&gpu, &link, &preparation, &listings};
+  const RunContext context{&gpu, &link, &preparation, &listings, &resources.counting_copies()};
   protocol::Resume end = measure_all(*gpu_backend(context), preparation.result, link, resume);
   if (resume.attempts < most_attempts && preparation.result.options.depth == Depth::full) {
     preparation.compile_through(preparation, 0);

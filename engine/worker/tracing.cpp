@@ -98,7 +98,7 @@ class TraceCollector final : public Collector {
   const TracingCopy& copy_of(protocol::Cell cell) try {
     const auto* copy = start(cell);
     if (copy == nullptr) throw SetupError("It cannot be traced.");
-    while (copy->wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) run_.link->check_cancelled();
+    run_.link->wait_for(*copy);
     return *copy->get();
   } catch (const SetupError& error) {
     throw measure::LaunchFailure(cell.variant, measure::Severity::illegal, error.what());
