@@ -45,15 +45,29 @@ Unit with_instantiations(std::size_t own, const std::vector<Unit>& units, const 
   return shared;
 }
 
-/// When the shared compile fails, finds out whether the fault is this variant's or another's instantiation.
+/// Whether the compiler stopped at the name of a template that a variant asks for.
+bool lacks_its_template(const Module& module, const VariantSpec& variant) {
+  const std::string error = first_error(module.translation().log);
+  return error.starts_with("kernel name(") && std::ranges::any_of(launches_of(variant), [&](const VariantSpec& launch) {
+           return contains(error, fmt::format("\"{}\" is undefined", until(launch.kernel, "<")));
+         });
+}
+
+/// When the shared compile fails, finds out whether the fault is this variant's or another's instantiation. For a
+/// template that does not exist it gives the source alone, whose kernels can be suggested.
 ModulePtr module_for(ModuleCache& cache, Unit unit, const VariantSpec& variant) {
-  if (ModulePtr shared = cache.get(unit).get(); shared->ok() || unit.instantiations.empty() || unit.specialised)
-    return shared;
+  ModulePtr module = cache.get(unit).get();
+  if (module->ok() || unit.instantiations.empty()) return module;
   unit.instantiations.clear();
-  ModulePtr bare = cache.get(unit).get();
-  add_instantiations(variant, unit);
-  const auto lacks = [&](const std::string& kernel) { return bare->kernels_named(kernel).empty(); };
-  return bare->ok() && std::ranges::any_of(unit.instantiations, lacks) ? cache.get(unit).get() : bare;
+  if (!unit.specialised) {
+    ModulePtr bare = cache.get(unit).get();
+    Unit own = unit;
+    add_instantiations(variant, own);
+    const auto lacks = [&](const std::string& kernel) { return bare->kernels_named(kernel).empty(); };
+    if (!bare->ok() || std::ranges::none_of(own.instantiations, lacks)) return bare;
+    module = cache.get(own).get();
+  }
+  return !module->ok() && lacks_its_template(*module, variant) ? cache.get(unit).get() : module;
 }
 
 std::string no_single_kernel(const Module& module, const std::string& kernel, const std::vector<std::string>& matches) {
@@ -70,14 +84,6 @@ std::string no_single_kernel(const Module& module, const std::string& kernel, co
                      module.unit().source, in_quotes(kernel), suggestion(kernel, names));
 }
 
-/// Whether the compiler stopped at the name of a template that a variant asks for.
-bool lacks_its_template(const Module& module, const VariantSpec& variant) {
-  const std::string error = first_error(module.translation().log);
-  return error.starts_with("kernel name(") && std::ranges::any_of(launches_of(variant), [&](const VariantSpec& launch) {
-           return contains(error, fmt::format("\"{}\" is undefined", until(launch.kernel, "<")));
-         });
-}
-
 Built failed_compile(const VariantSpec& spec, const Module& module, std::string_view what) {
   const std::string log = without_resource_report(module.translation().log);
   std::string error = first_error(log);
@@ -88,12 +94,7 @@ Built failed_compile(const VariantSpec& spec, const Module& module, std::string_
 }
 
 Built finish(ModuleCache& cache, const Unit& unit, const VariantSpec& spec) {
-  ModulePtr module = module_for(cache, unit, spec);
-  if (!module->ok() && lacks_its_template(*module, spec)) {
-    Unit bare = unit;
-    bare.instantiations.clear();
-    module = cache.get(bare).get();
-  }
+  const ModulePtr module = module_for(cache, unit, spec);
   if (!module->ok()) return failed_compile(spec, *module, "It does not compile");
   const std::string log = without_resource_report(module->translation().log);
   std::vector<Code> codes;
