@@ -7,12 +7,14 @@
 namespace warpmeter::explain {
 namespace {
 
-/// Faults with a name, the one that would explain the others first: diverged warps also divide more often.
-constexpr std::array faults{atomics,       constant_cache, local_memory,  uncoalesced, bank_conflicts,
-                            divergence,    fp64_use,       math_library,  division,    loop_overhead,
-                            barrier_waits, underfilled,    low_occupancy, tail,        more_launches};
-/// The first so many need no other variant to show as faults.
-constexpr std::size_t evident_faults = 7;
+// In each list, the rule that would explain the others comes first: diverged warps also divide more often.
+
+/// Faults that need no other variant to show. These rules are also called without a faster one.
+constexpr std::array evident_faults{atomics,        constant_cache, local_memory, uncoalesced,
+                                    bank_conflicts, divergence,     fp64_use};
+/// Faults that show beside a faster variant.
+constexpr std::array relative_faults{math_library, division,      loop_overhead, barrier_waits,
+                                     underfilled,  low_occupancy, tail,          more_launches};
 /// True of most gaps, so they are named only where no fault accounts for most of it.
 constexpr std::array symptoms{bytes_in_flight, pipe_rate, memory_traffic, more_instructions, dependency_chain};
 
@@ -33,7 +35,8 @@ void add_ranked(std::span<const Rule> rules, const Pair& pair, const std::set<Fi
 
 std::vector<Finding> estimated_causes(const Pair& pair, const std::set<FindingId>& settled) {
   std::vector<Finding> ranked;
-  add_ranked(faults, pair, settled, ranked);
+  add_ranked(evident_faults, pair, settled, ranked);
+  add_ranked(relative_faults, pair, settled, ranked);
   const double named = ranked.empty() ? 0 : *ranked.front().share_of_gap;
   if (named < 0.6) add_ranked(symptoms, pair, settled, ranked, named + 0.1);
   // A second cause is named only where the first leaves room for it.
@@ -95,7 +98,7 @@ Causes causes_of(const Pair& pair) {
 
 // A fault that the winner has, and others lack, decided nothing. One that all have holds all back.
 std::vector<Finding> shared_fault(const Result& result, std::span<const Subject> subjects) {
-  for (const Rule rule : std::span(faults).first(evident_faults)) {
+  for (const Rule rule : evident_faults) {
     std::vector<Finding> each;
     for (const Subject& subject : subjects) {
       Found found = rule({&result, &subject});
