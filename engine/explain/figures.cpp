@@ -130,11 +130,19 @@ std::optional<OpsType> main_ops_type(const Executed& executed) {
   return main;
 }
 
+// Launches of a 2.4 µs kernel differ by up to 0.5 µs on an H200. Other load leaves time for few samples, which may all
+// fall at one end of that.
+stats::Interval time_interval(const Timing& timing, const Method& method) {
+  const double slack_ns = method.other_load ? 250 : 0;
+  const stats::Interval time = stats::median_interval(timing.samples_ns, method.timer_step_ns);
+  return {time.value, std::max(time.low - slack_ns, time.low / 2), time.high + slack_ns};
+}
+
 Figures figures_of(const Result& result, const Point& point) {
   Figures figures;
   add_totals(point, figures);
   if (!point.timing) return figures;
-  figures.time_ns = stats::median_interval(point.timing->samples_ns, result.method.timer_step_ns);
+  figures.time_ns = time_interval(*point.timing, result.method);
   if (result.device) add_rates(*result.device, point, figures);
   return figures;
 }

@@ -35,6 +35,9 @@ struct Figures {
   }
 };
 
+/// The median time and its 95% interval, which is wider where the GPU had other load.
+stats::Interval time_interval(const Timing& timing, const Method& method);
+
 Figures figures_of(const Result& result, const Point& point);
 
 /// The type that a kernel is about. Integer arithmetic in a floating-point kernel is mostly addresses and counters,

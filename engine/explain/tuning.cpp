@@ -6,6 +6,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "explain/figures.hpp"
 #include "explain/output_status.hpp"
 #include "stats/interval.hpp"
 #include "text/strings.hpp"
@@ -102,7 +103,7 @@ std::optional<Score> score_of(const Result& round, std::size_t variant, std::siz
   if (const auto& error = facts.error ? facts.error : side.variant->error)
     return Score{.reason = *error, .digest = facts.digest};
   if (!facts.timing || !facts.check) return std::nullopt;
-  const stats::Interval time = stats::median_interval(facts.timing->samples_ns, round.method.timer_step_ns);
+  const stats::Interval time = time_interval(*facts.timing, round.method);
   Score score{Standing::agrees, {}, time.value, std::max(time.low, time.value / 2), time.high, false, facts.digest};
   if (standard == variant) {
     const OutputVerdict alone = judge_outputs(round, std::array{side}, 0).front();

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "explain/output_wording.hpp"
+#include "explain/run_changes.hpp"
 #include "explain/wording.hpp"
 #include "formats/result_file.hpp"
 #include "library/library.hpp"
@@ -41,6 +42,35 @@ TEST(Comparison, CountsTheAdditionsOfTheThreeLoops) {
   EXPECT_EQ(asked.rows[2].point->executed->ops.at(OpsType::fp32), threads * 10100);
   EXPECT_TRUE(says(headline(asked, 0.02), {"“100 in body” is 3", "× faster than “1 in body”"}));
   EXPECT_EQ(describe(compare(result, "fair", 0).rows[2].outputs), "identical");
+}
+
+/// The three loops, as if six launches of the first had each taken one time, and those of the others another.
+Result with_six_samples(double first_ns, double others_ns, bool other_load) {
+  Result result = built_in("three-loops");
+  for (Variant& variant : result.variants)
+    variant.points[0].timing->samples_ns.assign(6, variant.ordinal == 0 ? first_ns : others_ns);
+  if (other_load) result.method.other_load = "Another process was using the GPU.";
+  return result;
+}
+
+TEST(Comparison, BesideOtherLoadAGapWithinALaunchsScatterGetsNoVerdict) {
+  const auto verdict = [](double first_ns, double others_ns, bool other_load) {
+    return compare(with_six_samples(first_ns, others_ns, other_load), "fair", 0).rows[1].verdict;
+  };
+  EXPECT_EQ(verdict(2'200, 2'700, false), Verdict::slower);
+  EXPECT_EQ(verdict(2'200, 2'700, true), Verdict::unclear);
+  EXPECT_EQ(verdict(2'700, 2'200, true), Verdict::unclear);
+  EXPECT_EQ(verdict(2'400, 2'400, true), Verdict::unclear);
+  EXPECT_EQ(verdict(2'200, 4'400, true), Verdict::slower);
+  EXPECT_EQ(verdict(64'000, 67'200, true), Verdict::slower);
+  EXPECT_EQ(verdict(64'000, 64'000, true), Verdict::same);
+
+  const auto change = [](bool other_load) {
+    const Result before = with_six_samples(2'200, 2'200, false);
+    return changes_between(before, with_six_samples(2'650, 2'650, other_load)).changes.at(0).verdict;
+  };
+  EXPECT_EQ(change(false), Verdict::slower);
+  EXPECT_EQ(change(true), Verdict::unclear);
 }
 
 TEST(Comparison, FollowsTheChoices) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -96,14 +96,22 @@ class GpuSoakVerdicts : public Gpu {
     return calibrated;
   }
 
+  /// Expects no wrong verdict.
   void note(const Result& result, const Kind& kind) {
     Tally& tally = tallies[kind.kernel];
-    for (const explain::Row& row : explain::compare(result, "", 0, {.baselines = {{"", kind.kernel}}}).rows) {
+    const explain::Comparison comparison = explain::compare(result, "", 0, {.baselines = {{"", kind.kernel}}});
+    for (const explain::Row& row : comparison.rows) {
       if (row.variant->kernel != kind.kernel) continue;
       ASSERT_TRUE(row.verdict) << row.error().value_or("");
+      const auto samples = [&] {
+        return fmt::format("{} took {} ns, against {}", row.variant->name, row.point->timing->samples_ns,
+                           comparison.rows[comparison.baseline.value()].point->timing->samples_ns);
+      };
       if (row.variant->name.ends_with("copy")) {
+        EXPECT_THAT(*row.verdict, testing::AnyOf(Verdict::same, Verdict::unclear)) << samples();
         ++tally.copy[*row.verdict];
       } else if (row.variant->name.ends_with("longer")) {
+        EXPECT_THAT(*row.verdict, testing::AnyOf(Verdict::slower, Verdict::unclear)) << samples();
         ++tally.longer[*row.verdict];
         tally.longer_ratios.push_back(row.ratio->value);
       } else {
@@ -125,7 +133,7 @@ class GpuSoakVerdicts : public Gpu {
     }
   }
 
-  void expect_no_wrong_verdict() {
+  void print_tallies() {
     for (auto& [kernel, tally] : tallies) {
       auto& [copy, longer, times, ratios, spreads, warned] = tally;
       fmt::print(
@@ -134,8 +142,6 @@ class GpuSoakVerdicts : public Gpu {
           kernel, stats::median(times) / 1e3, 100 * (stats::median(spreads) - 1), warned, copy[Verdict::same],
           copy[Verdict::unclear], copy[Verdict::faster] + copy[Verdict::slower], 100 * (stats::median(ratios) - 1),
           longer[Verdict::slower], longer[Verdict::unclear], longer[Verdict::same] + longer[Verdict::faster]);
-      EXPECT_EQ(copy[Verdict::faster] + copy[Verdict::slower], 0) << kernel;
-      EXPECT_EQ(longer[Verdict::same] + longer[Verdict::faster], 0) << kernel;
     }
   }
 
@@ -150,7 +156,7 @@ TEST_F(GpuSoakVerdicts, ACopyIsTheSameAndFivePercentIsCalled) {
     EXPECT_GE(tally.copy[Verdict::same], 0.95 * runs) << kind.kernel;
     EXPECT_EQ(tally.longer[Verdict::slower], runs) << kind.kernel;
   }
-  expect_no_wrong_verdict();
+  print_tallies();
 }
 
 TEST_F(GpuSoakVerdicts, NoneIsWrongWhileAnotherProcessLoadsTheGpu) {
@@ -158,7 +164,7 @@ TEST_F(GpuSoakVerdicts, NoneIsWrongWhileAnotherProcessLoadsTheGpu) {
   const OtherProcess other(100ms, 0ms);
   if (!other.problem().empty()) GTEST_SKIP() << other.problem();
   run_together();
-  expect_no_wrong_verdict();
+  print_tallies();
   EXPECT_EQ(tallies["tiny"].warned, runs);
 }
 
@@ -167,7 +173,7 @@ TEST_F(GpuSoakVerdicts, NoneIsWrongWhileTheClockMoves) {
   const OtherProcess other(200ms, 100ms);
   if (!other.problem().empty()) GTEST_SKIP() << other.problem();
   run_together();
-  expect_no_wrong_verdict();
+  print_tallies();
   // The compute-bound kernel always takes the same number of cycles.
   if (stats::median(tallies["compute"].spreads) < 1.02) GTEST_SKIP() << "This GPU's clock did not move.";
 }

@@ -109,9 +109,9 @@ class GpuSoakWindow : public WindowFixture {
         fmt::format("{}\n{}\n__global__ void bad(int* out) {{ {} }}\n// Edit {}\n",
                     fault.victim == Victim::compiler ? "#include <vector>" : "", prelude, fault.body, number);
     const std::weak_ptr<const Result> finished_before = session().state().result;
-    run_source(
-        source,
-        {.set = {{"n", fault.count}}, .timeout_seconds = fault.victim == Victim::none ? 0.1 : 30, .counters = false});
+    // A short limit could come before the driver has reported another kind of fault.
+    const bool times_out = fault.body == endless && fault.victim == Victim::none;
+    run_source(source, {.set = {{"n", fault.count}}, .timeout_seconds = times_out ? 0.1 : 30, .counters = false});
     strike(fault.victim);
     finish();
     const Result& result = *session().state().result;
