@@ -135,7 +135,7 @@ void ModuleCache::trim() {
   constexpr std::size_t kept = 96;
   const std::scoped_lock lock(mutex_);
   recent_.remove_if([](const auto& entry) {
-    return os::has_thrown(entry.second) || (os::is_ready(entry.second) && !entry.second.get()->ok());
+    return os::is_ready(entry.second) && (os::has_thrown(entry.second) || !entry.second.get()->ok());
   });
   while (recent_.size() > kept) recent_.pop_back();
 }
