@@ -27,6 +27,8 @@ class GpuBackend final : public Backend, private measure::Supervisor {
     run_.listings->start_new();
   }
 
+  void prepare_ptx_counts() override { start_counting_copies(run_); }
+
   void begin(Phase phase) override {
     end_phase();
     collector_ = make_collector(phase, run_);
@@ -123,8 +125,6 @@ class GpuBackend final : public Backend, private measure::Supervisor {
           "The GPU is shared through MPS, whose other clients cannot be seen, so times may be too high. Run again "
           "without MPS.";
     }
-    if (method.counters_missing && result_->options.depth == Depth::full && !is_table(result_->experiment))
-      start_counting_copies(run_);
     const measure::ClockReading& clock = gpu_->wake_up();
     first_clock_hz_ = std::round(clock.sm_hz);
     method.timer_step_ns = clock.timer_step_ns;

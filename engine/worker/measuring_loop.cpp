@@ -42,6 +42,7 @@ class MeasuringLoop {
     while (progress_.step < steps()) {
       try {
         const os::Span span(text_of(phase()).traced_as);
+        if (phase() == Phase::times && std::ranges::count(phases(), Phase::ptx) > 0) backend_->prepare_ptx_counts();
         backend_->begin(phase());
         for (const std::size_t current = phase_index(); phase_index() == current; ++progress_.step) run_step();
       } catch (const measure::CuptiError& error) {

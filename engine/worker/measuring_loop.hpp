@@ -32,6 +32,8 @@ class Backend : public measure::SampleSource {
  public:
   /// Waits for the point's own code, if it has any. That may give it an error or a digest.
   virtual void compile(std::size_t /*point*/) {}
+  /// Said before the times, if PTX will be counted after them, so that the copies which count are made meanwhile.
+  virtual void prepare_ptx_counts() = 0;
   /// Switches a phase's collector on, in place of the last.
   virtual void begin(Phase phase) = 0;
   /// After a CuptiError: whether it has found another way to begin that phase.

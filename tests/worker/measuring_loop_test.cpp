@@ -33,6 +33,8 @@ class ScriptedBackend final : public Backend {
   std::vector<std::vector<std::size_t>> rounds;
   std::vector<std::string> collected;  ///< "0@1:02" is phase 0 at point 1, of variants 0 and 2.
 
+  void prepare_ptx_counts() override { collected.emplace_back("prepared"); }
+
   void begin(Phase next) override {
     phase = next;
     if (refused.contains(phase)) throw measure::CuptiError("It is refused.");
@@ -101,7 +103,7 @@ class MeasuringLoop : public testing::Test {
                     },
                     [](const protocol::Event& last) { throw ProcessEnded(std::get<protocol::Restart>(last).resume); },
                     &cancelled};
-    for (protocol::Resume resume;; ++restarts) {
+    for (protocol::Resume resume{.method = planned.method};; ++restarts) {
       try {
         planned.method = resume.method;
         measure_all(gpu, planned, link, resume);
@@ -255,6 +257,19 @@ TEST_F(MeasuringLoop, CountsPtxWhereTheCountersAreRefused) {
   EXPECT_THAT(gpu.collected, ElementsAre("0@0:012", "4@0:012"));
   gpu.retries = 1;
   EXPECT_FALSE(run().method.counters_missing);
+}
+
+TEST_F(MeasuringLoop, PreparesCountsOfPtxBeforeTheTimesOnlyIfTheyWillBeTaken) {
+  alter = [](Result& result) { result.method.counters_missing = "They are off."; };
+  run();
+  EXPECT_THAT(gpu.collected, ElementsAre("prepared", "0@0:012", "4@0:012"));
+  gpu.collected.clear();
+  alter = [](Result& result) {
+    result.method.counters_missing = "They are off.";
+    result.options.depth = Depth::screening;
+  };
+  run();
+  EXPECT_THAT(gpu.collected, ElementsAre("0@0:012"));
 }
 
 TEST_F(MeasuringLoop, ALaterCollectorsFailureCostsOnlyItsOwnFigures) {
