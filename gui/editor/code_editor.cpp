@@ -75,7 +75,6 @@ CodeEditor::CodeEditor(Language language, const std::string& content, QWidget* p
   setText(QString::fromStdString(content));
   setCursorPosition(0, 0);  // QScintilla 2.14 leaves it at the end.
   SendScintilla(SCI_EMPTYUNDOBUFFER);
-  restyle();
   connect(this, &QsciScintilla::SCN_MODIFIED, this, &CodeEditor::note_modification);
   connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fit_line_numbers);
 }
@@ -139,7 +138,15 @@ std::vector<Diagnostic> CodeEditor::diagnostics() const {
 
 void CodeEditor::changeEvent(QEvent* event) {
   QsciScintilla::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange && lexer() != nullptr) restyle();
+  if (event->type() != QEvent::PaletteChange) return;
+  styled_ = false;
+  if (isVisible()) restyle();
+}
+
+// Styling is slow, and a hidden editor gets a new palette from each parent that it is put into.
+void CodeEditor::showEvent(QShowEvent* event) {
+  QsciScintilla::showEvent(event);
+  if (!styled_) restyle();
 }
 
 void CodeEditor::resizeEvent(QResizeEvent* event) {
@@ -193,6 +200,8 @@ void CodeEditor::restyle() {
     SendScintilla(SCI_STYLESETBACK, style_of(severity), current_theme().tint(color, 0.1));
   }
   fit_line_numbers();
+  if (!marks_.empty()) annotate_marks();
+  styled_ = true;
 }
 
 void CodeEditor::fit_line_numbers() { setMarginWidth(number_margin, QString::number(std::max(lines(), 10) * 10)); }

@@ -33,6 +33,7 @@ class CodeEditor : public QsciScintilla {
 
  protected:
   void changeEvent(QEvent* event) override;
+  void showEvent(QShowEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
 
@@ -50,6 +51,7 @@ class CodeEditor : public QsciScintilla {
   Language language_;
   std::vector<Mark> marks_;
   bool replacing_ = false;
+  bool styled_ = false;  ///< For the present palette.
 };
 
 }  // namespace warpmeter::gui

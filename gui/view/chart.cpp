@@ -46,6 +46,8 @@ Chart::Chart(QWidget* parent) : QCustomPlot(parent) {
   // Nothing here is redrawn apart from the rest, so a second buffer would only cost a pass over every pixel.
   layer("overlay")->setMode(QCPLayer::lmLogical);
   setFocusPolicy(Qt::NoFocus);
+  // QCustomPlot has queued a first drawing, for which a chart that is never shown would keep a buffer of its size.
+  setViewport({0, 0, 1, 1});
 }
 
 void Chart::present(const ViewState& state, const Theme& theme) {

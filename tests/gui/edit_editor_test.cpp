@@ -92,6 +92,17 @@ TEST_F(EditEditor, FollowsThePalette) {
   EXPECT_EQ(picture.pixelColor(picture.width() - 2, picture.height() / 2), dark.color(QPalette::Base));
 }
 
+TEST_F(EditEditor, ShowsAPaletteAndMarksThatCameWhileItWasHidden) {
+  panel.hide();
+  const QPalette dark(QColor(0x20242b));
+  panel.setPalette(dark);
+  panel.show_result(built_with("kernels.cu(6): error: no x\n"));
+  panel.show();
+  const QImage picture = source()->viewport()->grab().toImage();
+  EXPECT_EQ(picture.pixelColor(picture.width() - 2, picture.height() - 2), dark.color(QPalette::Base));
+  EXPECT_EQ(annotation_in(source(), 5), "error: no x");
+}
+
 TEST_F(EditEditor, MarksEachComplaintOnceAndVisitsThem) {
   panel.show_result(built_with("kernels.cu(6): error: no x\nkernels.cu(4): warning #177-D: unused\n"));
   EXPECT_EQ(annotation_in(source(), 5), "error: no x");
