@@ -38,7 +38,8 @@ struct SamplingPlan {
 };
 
 /// Whether to stop sampling after that many seconds: every median is tight, or the budget is spent and each has an
-/// interval. An unclear verdict against the first doubles the budget.
+/// interval. An unclear verdict against the first doubles the budget. The slack that other load adds to an interval is
+/// left out, since no number of samples shrinks it.
 bool enough_samples(std::span<const Timing> timings, const SamplingPlan& plan, double seconds);
 
 /// Times jobs that take about `rough_seconds` in rounds, each in a new shuffled order, so that drift falls on all
